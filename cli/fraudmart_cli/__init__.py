@@ -1,0 +1,1 @@
+"""The fraudmart commands and what they show."""

@@ -1,0 +1,112 @@
+version: 2
+
+# The one declaration of the input tables. `fraudmart init` creates them from this file, the loader parses
+# into these types, and `input_table()` reads them, or a team's own tables, in this shape.
+sources:
+  - name: fraudmart
+    schema: raw
+    description: What `fraudmart load` has accepted. Each table holds current rows only.
+    tables:
+      - name: transactions
+        description: One row per attempted operation.
+        config: {meta: {key: [transaction_id], required: [occurred_at, customer_id, amount]}}
+        columns:
+          - {name: transaction_id, data_type: string, description: Derived from the row's content when absent.}
+          - {name: occurred_at, data_type: timestamp, description: The workspace's local time.}
+          - {name: customer_id, data_type: string, description: Who pays or acts.}
+          - {name: amount, data_type: "decimal(18, 4)", description: A negative purchase is a refund.}
+          - {name: kind, data_type: string, description: "If absent, a transfer with a payee and else a purchase."}
+          - {name: payee_id, data_type: string, description: The receiving customer or account.}
+          - {name: merchant_id, data_type: string, description: The shop or terminal.}
+          - {name: mcc, data_type: string, description: "Merchant category code, four digits."}
+          - {name: channel, data_type: string, description: "The bank's own word, such as pos or online."}
+          - {name: currency, data_type: string, description: Upper case. If absent the base currency.}
+          - {name: account_id, data_type: string, description: The account that pays.}
+          - {name: balance_before, data_type: "decimal(18, 4)", description: The paying account's balance.}
+          - {name: balance_after, data_type: "decimal(18, 4)", description: The same after the operation.}
+          - {name: is_declined, data_type: boolean, description: Failed for another reason than fraud control.}
+          - {name: extras, data_type: string, description: The columns named in `extra_columns` as a JSON object of numbers.}
+          - &batch {name: _batch, data_type: bigint, description: The load that brought the row.}
+
+      - name: decisions
+        description: What the bank's online system did. No row means passed.
+        config: {meta: {key: [transaction_id], required: [transaction_id, decision]}}
+        columns:
+          - {name: transaction_id, data_type: string}
+          - {name: decision, data_type: string, description: "blocked, warned or passed."}
+          - {name: baseline_decision, data_type: string, description: What it would have done without fraudmart.}
+          - *batch
+
+      - name: labels
+        description: The history of reports on transactions.
+        config: {meta: {key: [], required: [transaction_id, outcome]}}
+        columns:
+          - {name: transaction_id, data_type: string}
+          - {name: outcome, data_type: string, description: "fraud, genuine or unreachable."}
+          - {name: reported_at, data_type: timestamp}
+          - &loaded_now
+            name: _loaded_now
+            data_type: timestamp
+            description: The last microsecond of the last day that had transactions when the row was loaded.
+          - *batch
+
+      - name: customers
+        description: One row per customer.
+        config: {meta: {key: [customer_id], required: [customer_id]}}
+        columns:
+          - {name: customer_id, data_type: string}
+          - {name: opened_at, data_type: timestamp}
+          - *batch
+
+      - name: customer_labels
+        description: The history of findings that a customer is, or is not, a drop.
+        config: {meta: {key: [], required: [customer_id, is_drop]}}
+        columns:
+          - {name: customer_id, data_type: string}
+          - {name: is_drop, data_type: boolean}
+          - {name: reported_at, data_type: timestamp}
+          - *loaded_now
+          - *batch
+
+      - name: accounts
+        description: One row per account and holder. A joint account has several.
+        config: {meta: {key: [account_id, customer_id], required: [account_id, customer_id]}}
+        columns:
+          - {name: account_id, data_type: string}
+          - {name: customer_id, data_type: string}
+          - {name: opened_at, data_type: timestamp, description: When this customer began to hold the account.}
+          - *loaded_now
+          - *batch
+
+      - name: merchants
+        description: The history of merchants' details.
+        config: {meta: {key: [], required: [merchant_id]}}
+        columns:
+          - {name: merchant_id, data_type: string}
+          - {name: name, data_type: string}
+          - {name: category, data_type: string}
+          - {name: mcc, data_type: string, description: Used for transactions that carry none.}
+          - {name: known_at, data_type: timestamp}
+          - *loaded_now
+          - *batch
+
+      - name: signals
+        description: Other systems' scores and flags, each on one transaction or one customer.
+        config: {meta: {key: [], required: [name, value]}}
+        columns:
+          - {name: transaction_id, data_type: string}
+          - {name: customer_id, data_type: string}
+          - {name: name, data_type: string}
+          - {name: value, data_type: double, description: A flag is 1 or 0.}
+          - {name: known_at, data_type: timestamp}
+          - *loaded_now
+          - *batch
+
+      - name: rates
+        description: Exchange rates into the base currency.
+        config: {meta: {key: [currency, valid_from], required: [currency, rate]}}
+        columns:
+          - {name: currency, data_type: string}
+          - {name: rate, data_type: double, description: Units of the base currency for one unit of this one.}
+          - {name: valid_from, data_type: timestamp, description: "If absent, from the beginning."}
+          - *batch

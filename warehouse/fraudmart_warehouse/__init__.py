@@ -1,0 +1,1 @@
+"""The workspace: settings, loading, the gateway to dbt, engines and publishing."""
