@@ -1,0 +1,72 @@
+name: fraudmart
+version: 0.1.0
+config-version: 2
+require-dbt-version: [">=1.11.0", "<2.0.0"]
+profile: fraudmart
+
+flags:
+  send_anonymous_usage_stats: false
+
+# The default of every setting, for dbt and Python alike. docs/settings.md describes them.
+vars:
+  fraudmart:
+    engine: duckdb
+    timezone: UTC
+    memory_limit: null
+
+    inputs: {}
+    base_currency: null
+    extra_columns: []
+    own_features: []
+
+    label_maturity_days: 30
+    labels_from: null
+    labels_until: null
+
+    mcc_groups_seed: fraudmart_mcc_groups
+    small_cash_amount: 20
+    rules: {}
+
+    training_days: 180
+    retrain_every_days: null
+    policy_goal: beat_incumbent
+    block_budget: null
+    fbp_target: null
+    approval_floor_pct: null
+    alert_budget: 100
+    review_days: 7
+
+    refund_share: 1.0
+    cost_per_call: 3
+    cost_per_review: 5
+    lost_customer_share: 0.01
+    cost_per_lost_customer: 300
+
+    scenario_attempt_growth: 3.0
+    scenario_turnover_growth: 1.52
+    scenario_decay: 0.3
+    scenario_improvement: 0.7
+    remote_channels: []
+    psd2_rates_seed: fraudmart_psd2_rates
+
+    gate_volume_share: 0.25
+    gate_unit_factor: 5
+    gate_future_days: 30
+    publish_days: 60
+    publish_parquet: false
+
+models:
+  fraudmart:
+    staging: {+schema: staging, +materialized: view}
+    state: {+schema: state, +materialized: by_day}
+    features: {+schema: features, +materialized: view}
+    ml: {+schema: ml, +materialized: kept}
+    marts: {+schema: marts, +materialized: view}
+    risk:
+      +schema: risk
+      +materialized: view
+      +persist_docs: {relation: true, columns: true}
+
+seeds:
+  fraudmart:
+    +schema: staging

@@ -48,6 +48,7 @@ sources:
             name: _loaded_now
             data_type: timestamp
             description: The last microsecond of the last day that had transactions when the row was loaded.
+          - &row {name: _row, data_type: bigint, description: The row's place in its load. The later row wins a tie.}
           - *batch
 
       - name: customers
@@ -66,6 +67,7 @@ sources:
           - {name: is_drop, data_type: boolean}
           - {name: reported_at, data_type: timestamp}
           - *loaded_now
+          - *row
           - *batch
 
       - name: accounts
@@ -88,6 +90,7 @@ sources:
           - {name: mcc, data_type: string, description: Used for transactions that carry none.}
           - {name: known_at, data_type: timestamp}
           - *loaded_now
+          - *row
           - *batch
 
       - name: signals
@@ -100,6 +103,7 @@ sources:
           - {name: value, data_type: double, description: A flag is 1 or 0.}
           - {name: known_at, data_type: timestamp}
           - *loaded_now
+          - *row
           - *batch
 
       - name: rates

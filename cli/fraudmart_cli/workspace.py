@@ -1,0 +1,28 @@
+"""Commands that make and inspect a workspace."""
+
+from typing import Annotated
+
+import typer
+
+from fraudmart_cli.options import HERE, Format, FormatOption, WorkspaceOption
+from fraudmart_cli.output import progress, show
+
+
+def init(
+    label_maturity_days: Annotated[int, typer.Option(help="Days after which silence means genuine.")] = 30,
+    timezone: Annotated[str, typer.Option(metavar="ZONE", help="The zone in which days begin and end.")] = "UTC",
+    workspace: WorkspaceOption = HERE,
+) -> None:
+    """Make a workspace, with every input table present and empty."""
+    from fraudmart_warehouse.workspace import Workspace
+
+    made = Workspace.create(workspace, label_maturity_days=label_maturity_days, timezone=timezone)
+    progress(f"Made a workspace in {made.root}. Next: fraudmart load transactions FILE")
+
+
+def sql(query: str, format: FormatOption = Format.table, workspace: WorkspaceOption = HERE) -> None:
+    """Run a read-only query on the warehouse."""
+    from fraudmart_warehouse.workspace import Workspace
+
+    with Workspace(workspace).read() as warehouse:
+        show(warehouse.engine.rows(query), format)

@@ -1,0 +1,42 @@
+"""The narrow interface behind which engines differ. It needs no row updates and no multi-table transactions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from datetime import date
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class Engine(Protocol):
+    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:
+        """A small result, as plain Python values."""
+
+    def read(self, sql: str, parameters: Sequence[Any] = ()) -> pa.Table:
+        """A bounded result, as Arrow."""
+
+    def stream(self, sql: str) -> Iterator[pa.RecordBatch]:
+        """A result of any size, a batch at a time."""
+
+    def columns(self, relation: str) -> dict[str, str]:
+        """Types by column name; empty when the relation does not exist."""
+
+    def create(self, relation: str, columns: dict[str, str]) -> None:
+        """Create a table and its schema, unless it exists."""
+
+    def append(self, relation: str, rows: pa.Table | Sequence[dict[str, Any]]) -> None:
+        """Add rows, matching columns by name."""
+
+    def append_mapped(self, relation: str, sql: str, function: Callable[[pa.RecordBatch], pa.RecordBatch]) -> None:
+        """Add `function` of each batch of a query, all or nothing, in bounded memory, where the data lives."""
+
+    def replace_days(self, relation: str, column: str, first: date, last: date, rows: pa.Table | str | None) -> None:
+        """Replace the days from `first` to `last` with a table, a query (which may read them) or nothing."""
+
+    def atomic(self) -> AbstractContextManager[None]:
+        """Group writes, where the engine can. Callers still order theirs so that a rerun finishes the work."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,116 @@
+"""The embedded engine."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from fraudmart_warehouse.errors import BusyError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+BATCH_ROWS = 122_880  # One DuckDB row group.
+
+
+class DuckEngine:
+    def __init__(self, path: Path, timezone: str, memory_limit: str | None, read_only: bool) -> None:
+        try:
+            self.connection = duckdb.connect(path, read_only=read_only)
+        except duckdb.IOException as error:
+            if "lock" not in str(error):
+                raise
+            raise BusyError(
+                f"Another program has {path.name} open. Close it and try again; "
+                f"BI tools should read published/fraudmart.duckdb.\n{error}"
+            ) from error
+        self.connection.execute("set global autoinstall_known_extensions = false; set enable_progress_bar = false")
+        self.connection.execute(f"set global timezone = {text(timezone)}")
+        if memory_limit:
+            self.connection.execute(f"set global memory_limit = {text(memory_limit)}")
+        self._in_transaction = False
+
+    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:
+        result = self.connection.execute(sql, parameters)
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def read(self, sql: str, parameters: Sequence[Any] = ()) -> pa.Table:
+        return self.connection.execute(sql, parameters).to_arrow_table()
+
+    def stream(self, sql: str) -> Iterator[pa.RecordBatch]:
+        """On a connection of its own, so the caller may write meanwhile. It sees committed rows only."""
+        with self.connection.cursor() as reader:
+            yield from reader.execute(sql).to_arrow_reader(BATCH_ROWS)
+
+    def columns(self, relation: str) -> dict[str, str]:
+        schema, _, name = relation.rpartition(".")
+        found = self.connection.execute(
+            f"""select column_name, data_type from duckdb_columns() where database_name = current_database()
+            and schema_name = {text(schema)} and table_name = {text(name)} order by column_index"""
+        )
+        return dict(found.fetchall())
+
+    def create(self, relation: str, columns: dict[str, str]) -> None:
+        body = ", ".join(f"{quoted(name)} {kind}" for name, kind in columns.items())
+        self.connection.execute(f"create schema if not exists {relation.partition('.')[0]}")
+        self.connection.execute(f"create table if not exists {relation} ({body})")
+
+    def append(self, relation: str, rows: pa.Table | Sequence[dict[str, Any]]) -> None:
+        if isinstance(rows, Sequence):
+            with self.atomic():
+                for row in rows:
+                    names, places = ", ".join(map(quoted, row)), ", ".join("?" * len(row))
+                    self.connection.execute(f"insert into {relation} ({names}) values ({places})", list(row.values()))
+            return
+        self.connection.register("incoming", rows)
+        self.connection.execute(f"insert into {relation} by name from incoming")
+        self.connection.unregister("incoming")
+
+    def append_mapped(self, relation: str, sql: str, function: Callable[[pa.RecordBatch], pa.RecordBatch]) -> None:
+        import pyarrow as pa
+
+        with self.atomic():
+            for batch in self.stream(sql):
+                self.append(relation, pa.Table.from_batches([function(batch)]))
+
+    def replace_days(self, relation: str, column: str, first: date, last: date, rows: pa.Table | str | None) -> None:
+        with self.atomic():
+            replacement = self.read(rows) if isinstance(rows, str) else rows
+            self.connection.execute(f"delete from {relation} where {column} between date '{first}' and date '{last}'")
+            if replacement is not None:
+                self.append(relation, replacement)
+
+    @contextmanager
+    def atomic(self) -> Iterator[None]:
+        if self._in_transaction:
+            yield
+            return
+        self.connection.begin()
+        self._in_transaction = True
+        try:
+            yield
+            self.connection.commit()
+        except BaseException:
+            with suppress(duckdb.Error):  # A failed commit has rolled back already.
+                self.connection.rollback()
+            raise
+        finally:
+            self._in_transaction = False
+
+    def close(self) -> None:
+        self.connection.close()
+
+
+def text(value: object) -> str:
+    """A DuckDB string literal, for the places that take no parameter."""
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

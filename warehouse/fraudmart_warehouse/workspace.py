@@ -1,0 +1,115 @@
+"""A workspace: one folder with the settings, the warehouse, the inbox and what is published."""
+
+import json
+import os
+import shutil
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import yaml
+
+from fraudmart_warehouse import package
+from fraudmart_warehouse.engines import Engine
+from fraudmart_warehouse.engines.duck import DuckEngine
+from fraudmart_warehouse.errors import BusyError, FraudmartError
+from fraudmart_warehouse.settings import read_settings, settings_with
+from fraudmart_warehouse.tables import input_tables
+from fraudmart_warehouse.warehouse import Warehouse
+
+TEMPLATE = Path(__file__).parent / "template"
+
+
+class Workspace:
+    """A folder made by `create`, or a team's own dbt project that imports the fraudmart package."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.project_file = self.root / "dbt_project.yml"
+        self.inbox = self.root / "inbox"
+        self.published = self.root / "published"
+        self.manifest_file = self.root / "target" / "manifest.json"
+        if not self.project_file.is_file():
+            raise FraudmartError(f"{self.root} is not a workspace. Run `fraudmart init` there, or pass --workspace.")
+        self.settings = read_settings(self.project_file)
+        self.project = package.read_yaml(self.project_file)
+        self.is_host = self.project.get("name") != "fraudmart_workspace"
+
+    @classmethod
+    def create(cls, root: Path, **settings: Any) -> Self:
+        settings_with(settings, "the options")
+        parts = ["macros", "profiles.yml"]
+        if (root / "dbt_project.yml").exists():
+            raise FraudmartError(f"{root} already holds a workspace or a dbt project. Choose another folder.")
+        for source in package.files_under(TEMPLATE, parts):
+            target = root / source.relative_to(TEMPLATE)
+            if target.exists() and target.read_bytes() != source.read_bytes():
+                raise FraudmartError(f"{target} is in the way. Move it, or choose another folder.")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)
+        for folder in ("models", "seeds", "published", *(f"inbox/{name}" for name in input_tables())):
+            (root / folder).mkdir(parents=True, exist_ok=True)
+        variables = yaml.safe_dump({"vars": {"fraudmart": settings}}, sort_keys=False, allow_unicode=True)
+        (root / "dbt_project.yml").write_text((TEMPLATE / "dbt_project.yml").read_text() + variables, "utf-8")
+        workspace = cls(root)
+        workspace.install_package()
+        with workspace.open():
+            return workspace
+
+    def install_package(self) -> None:
+        package.install(self.root / self.project.get("packages-install-path", "dbt_packages") / "fraudmart")
+
+    @cached_property
+    def database_file(self) -> Path:
+        if not self.is_host:
+            return self.root / "warehouse.duckdb"
+        from fraudmart_warehouse.dbt import profile_database
+
+        return profile_database(self.root, self.project["profile"])
+
+    def nodes(self) -> dict[str, dict[str, Any]]:
+        """The models in dbt's manifest by name, ours winning over a team's of the same name."""
+        if not self.manifest_file.exists():
+            from fraudmart_warehouse.dbt import invoke
+
+            self.install_package()
+            invoke(self.root, ["parse"])
+        nodes = json.loads(self.manifest_file.read_bytes())["nodes"].values()
+        models = (node for node in nodes if node["resource_type"] == "model")
+        return {node["name"]: node for node in sorted(models, key=lambda node: node["package_name"] == "fraudmart")}
+
+    def connect(self, read_only: bool) -> Engine:
+        if read_only and not self.database_file.exists():
+            raise FraudmartError(f"{self.database_file} is missing. Restore it, or load data to start afresh.")
+        return DuckEngine(self.database_file, self.settings.timezone, self.settings.memory_limit, read_only)
+
+    @contextmanager
+    def open(self, wait_seconds: float = 0) -> Iterator[Warehouse]:
+        """The warehouse, for writing. One process holds it at a time."""
+        with self._lock(wait_seconds), closing(Warehouse(self, read_only=False)) as warehouse:
+            yield warehouse
+
+    def read(self) -> closing[Warehouse]:
+        return closing(Warehouse(self, read_only=True))
+
+    @contextmanager
+    def _lock(self, wait_seconds: float) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        holder = self.root / ".lock-holder"
+        try:
+            held = FileLock(self.root / ".lock").acquire(wait_seconds)
+        except Timeout:
+            who = holder.read_text("utf-8") if holder.exists() else "another process"
+            raise BusyError(f"The workspace is held by {who}. Try again when it has finished.") from None
+        with held:
+            command = " ".join([Path(sys.argv[0]).name, *sys.argv[1:2]])
+            holder.write_text(f"`{command}` (process {os.getpid()} on {socket.gethostname()})", "utf-8")
+            try:
+                yield
+            finally:
+                holder.unlink(missing_ok=True)
