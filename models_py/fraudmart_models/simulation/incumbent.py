@@ -6,8 +6,8 @@ from numpy.random import Generator
 from fraudmart_models.simulation.draws import HOUR
 from fraudmart_models.simulation.operations import SPENDING_KINDS, Channel, Kind
 
-WARN_POINTS = 4.4
-BLOCK_POINTS = 5.0
+WARN_POINTS = 4.5
+BLOCK_POINTS = 5.1
 # What it sees of devices and sessions, which is in no table: noise, and this much more on fraud.
 DEVICE_POINTS_ON_FRAUD = 1.3
 
