@@ -1,0 +1,119 @@
+"""Commands that put files into the warehouse, and take them out again."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fraudmart_cli.options import HERE, Format, FormatOption, WorkspaceOption
+from fraudmart_cli.output import progress, show
+from fraudmart_warehouse.errors import FraudmartError
+
+
+def load(
+    arguments: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="TABLE FILE...", help="A table, then files, folders or patterns. With --preset, a path."
+        ),
+    ],
+    preset: Annotated[
+        str | None, typer.Option(metavar="NAME", help="handbook, paysim, amlsim, amlworld or ten-tables.")
+    ] = None,
+    columns: Annotated[
+        list[str] | None, typer.Option("--map", metavar="COLUMN=HEADING", help="Which heading feeds a column.")
+    ] = None,
+    values: Annotated[
+        list[str] | None, typer.Option("--value", metavar="COLUMN:CODE=WORD", help="What a code of your own means.")
+    ] = None,
+    date_format: Annotated[
+        str | None, typer.Option(metavar="FORMAT", help="Such as %d/%m/%Y; or excel, unix or unix-ms.")
+    ] = None,
+    decimal_mark: Annotated[str | None, typer.Option(metavar="MARK", help="A point or a comma.")] = None,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The workbook's sheet.")] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="Such as cp1251 or shift_jis.")] = None,
+    skip_bad_rows: Annotated[
+        bool | None, typer.Option(help="Load the good rows, and keep the others in raw.rejects.")
+    ] = None,
+    update: Annotated[
+        bool | None, typer.Option(help="Replace a row that has changed. The default, except for transactions.")
+    ] = None,
+    save: Annotated[bool, typer.Option("--save", help="Keep these options for later loads and for `run`.")] = False,
+    ignore_saved: Annotated[bool, typer.Option("--ignore-saved", help="Do without the saved options.")] = False,
+    workspace: WorkspaceOption = HERE,
+) -> None:
+    """Load CSV, Parquet, JSON Lines or Excel files into an input table, all or nothing."""
+    from fraudmart_warehouse.loading import loader
+    from fraudmart_warehouse.loading.options import checked_options, save_options, saved_options
+    from fraudmart_warehouse.loading.presets import load_preset
+    from fraudmart_warehouse.workspace import Workspace
+
+    if (len(arguments) == 1) != bool(preset) or (preset and save):
+        raise FraudmartError("Write either `fraudmart load TABLE FILE...` or `fraudmart load --preset NAME PATH`.")
+    options = checked_options(
+        {
+            "columns": _headings(columns or []),
+            "values": _codes(values or []),
+            "date_format": date_format,
+            "decimal_mark": decimal_mark,
+            "sheet": sheet,
+            "encoding": encoding,
+            "skip_bad_rows": skip_bad_rows,
+            "update": update,
+        },
+        "the command",
+    )
+    with Workspace(workspace).open() as warehouse:
+        if preset:
+            results = load_preset(warehouse, preset, Path(arguments[0]), options)
+        else:
+            table, root = arguments[0], warehouse.workspace.root
+            result = loader.load(warehouse, table, arguments[1:], options, use_saved=not ignore_saved)
+            results = [result, *result.others]
+            if save:
+                kept = options if ignore_saved else options.over(saved_options(root, table))
+                progress(f"Saved the options for {table} in {save_options(root, table, kept)}.")
+    for result in results:
+        print(result)
+        for note in result.notes:
+            progress(note)
+
+
+def unload(
+    batch: Annotated[int | None, typer.Argument(help="The load to take back. Without it, lists the loads.")] = None,
+    format: FormatOption = Format.table,
+    workspace: WorkspaceOption = HERE,
+) -> None:
+    """Take back one load, restoring any rows that it replaced."""
+    from fraudmart_warehouse.loading import records, unloading
+    from fraudmart_warehouse.tables import RECORDS
+    from fraudmart_warehouse.workspace import Workspace
+
+    if batch is None:
+        with Workspace(workspace).read() as warehouse:
+            show(records.past_loads(warehouse), format, list(RECORDS["raw.loads"]))
+        return
+    with Workspace(workspace).open() as warehouse:
+        result = unloading.unload(warehouse, batch)
+    print(f"{result.table}: {result.removed:,} removed, {result.restored:,} restored (batch {result.batch})")
+
+
+def _headings(pairs: list[str]) -> dict[str, str]:
+    headings = {}
+    for pair in pairs:
+        column, equals, heading = pair.partition("=")
+        if not equals:
+            raise FraudmartError(f"--map {pair!r} must be COLUMN=HEADING, as in --map amount=Betrag.")
+        headings[column.strip()] = heading.strip()
+    return headings
+
+
+def _codes(triples: list[str]) -> dict[str, dict[str, str]]:
+    codes: dict[str, dict[str, str]] = {}
+    for triple in triples:
+        column, _, pair = triple.partition(":")
+        code, equals, word = pair.rpartition("=")
+        if not equals:
+            raise FraudmartError(f"--value {triple!r} must be COLUMN:CODE=WORD, as in --value kind:210=transfer.")
+        codes.setdefault(column.strip(), {})[code.strip()] = word.strip()
+    return codes

@@ -1,0 +1,38 @@
+"""Which files a name, a pattern or a folder stands for."""
+
+import glob
+from collections.abc import Iterable
+from pathlib import Path
+
+from fraudmart_warehouse.errors import FraudmartError
+
+_IGNORED_STARTS = (".", "~$", "_SUCCESS")
+_IGNORED_ENDS = (".part", ".partial", ".filepart", ".tmp", ".crdownload", "thumbs.db", "desktop.ini")
+
+
+def is_ignored(name: str) -> bool:
+    """Hidden files, Office's lock files, the markers of other programs, and transfers still under way."""
+    return name.startswith(_IGNORED_STARTS) or name.lower().endswith(_IGNORED_ENDS)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The files at any depth, in order of name."""
+    found = (path for path in folder.rglob("*") if not any(map(is_ignored, path.relative_to(folder).parts)))
+    return sorted(path for path in found if path.is_file())
+
+
+def expand(paths: Iterable[Path | str]) -> list[Path]:
+    """A name is a pattern only when nothing has that very name."""
+    files: list[Path] = []
+    for path in map(Path, paths):
+        matches = [path] if path.exists() else _matching(path)
+        found = [file for match in matches for file in (files_in(match) if match.is_dir() else [match])]
+        if not found:
+            raise FraudmartError(f"There is no file {'in' if path.is_dir() else 'named'} {path}. Check the path.")
+        files += found
+    return list(dict.fromkeys(files))
+
+
+def _matching(pattern: Path) -> list[Path]:
+    names = glob.glob(str(pattern), recursive=True)  # noqa: PTH207 - Path.glob takes no absolute pattern.
+    return sorted(path for path in map(Path, names) if not is_ignored(path.name))

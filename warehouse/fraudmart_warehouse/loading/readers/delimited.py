@@ -1,0 +1,106 @@
+"""CSV and its kin. DuckDB reads a regular file; the `csv` module reads any other, and knows its line numbers."""
+
+import csv
+import glob
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+
+from fraudmart_warehouse.engines.duck import text
+from fraudmart_warehouse.errors import FraudmartError
+from fraudmart_warehouse.loading.readers.source import (
+    HEADER_SEARCH_ROWS,
+    Record,
+    Source,
+    header_fit,
+    is_blank,
+    spool,
+    text_columns,
+)
+from fraudmart_warehouse.loading.readers.text_file import TextFile, is_gzip
+from fraudmart_warehouse.loading.scratch import Scratch
+
+_SEPARATORS = ",;\t|"
+
+
+@dataclass(frozen=True)
+class _Layout:
+    separator: str
+    rows_above: int
+    headings: list[str]
+    usual_width: int
+    """Of the first rows. Some programs end each row with a separator, but not the header."""
+
+
+def read_delimited(scratch: Scratch, file: TextFile, wanted: Collection[str]) -> Source:
+    layout = _layout(file, wanted)
+    columns = text_columns(layout.headings)
+    source = Source(file.path, "", columns, prefers_point=layout.separator == ",", notes=file.notes)
+
+    @cache
+    def line_by_line() -> Source:
+        return replace(source, relation=spool(scratch, columns, _records(file, layout)))
+
+    if file.encoding != "utf-8" or layout.rows_above:
+        return line_by_line()
+    types = ", ".join(f"{column.sql}: 'varchar'" for column in columns)
+    scan = f"""read_csv(
+        {text(glob.escape(str(file.path.resolve())))}, columns = {{{types}}}, auto_detect = false, header = true,
+        delim = {text(layout.separator)}, quote = '"', escape = '"', strict_mode = true, hive_partitioning = false,
+        compression = {text("gzip" if is_gzip(file.path) else "none")})"""
+    relation = f"(select *, null::bigint as _line, null::varchar as _flaw from {scan})"
+    return replace(source, relation=relation, reread=line_by_line)
+
+
+def _layout(file: TextFile, wanted: Collection[str]) -> _Layout:
+    with file.open() as lines:
+        head = list(islice(lines, 2 * HEADER_SEARCH_ROWS))
+    readings = {separator: _first_rows(head, separator) for separator in _SEPARATORS}
+    candidates = [
+        (separator, index)
+        for separator, rows in readings.items()
+        for index, row in enumerate(rows[:HEADER_SEARCH_ROWS])
+        if not is_blank(row)
+    ]
+    if not candidates:
+        raise FraudmartError(f"{file.path} is empty, without even a header. Export it again, or remove it.")
+    separator, index = max(candidates, key=lambda each: header_fit(readings[each[0]][each[1]], wanted))
+    rows = readings[separator][index:]
+    widths = Counter(len(row) for row in rows if not is_blank(row))
+    return _Layout(separator, index, rows[0], widths.most_common(1)[0][0])
+
+
+def _first_rows(lines: Iterable[str], separator: str) -> list[list[str]]:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # The wrong separator may make nonsense of the quotes.
+        rows.extend(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    return rows
+
+
+def _records(file: TextFile, layout: _Layout) -> Iterator[Record]:
+    width = len(layout.headings)
+    named = max(index for index, heading in enumerate(layout.headings, 1) if heading.strip())
+    with file.open() as lines:
+        reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True, strict=True)
+        line = 1
+        try:
+            for index, cells in enumerate(reader):
+                if index > layout.rows_above and not is_blank(cells):
+                    count = len(cells)
+                    fits = named <= count <= width or (width < count == layout.usual_width and is_blank(cells[width:]))
+                    yield line, None if fits else _misfit(cells, named, layout.separator), cells
+                line = reader.line_num + 1
+        except csv.Error as error:
+            # Not a row to skip: an open quote swallows the rows after it.
+            raise FraudmartError(
+                f"{file.path}, line {line}: a quote is not closed where its field ends ({error}). "
+                "Correct the line, or export the file again."
+            ) from None
+
+
+def _misfit(cells: list[str], expected: int, separator: str) -> str:
+    amount = "few" if len(cells) < expected else "many"
+    return f"too {amount} fields, {len(cells)} where the header has {expected}: {separator.join(cells)!r}"

@@ -1,0 +1,23 @@
+"""Parquet, whose columns keep their types."""
+
+import glob
+from pathlib import Path
+
+import duckdb
+
+from fraudmart_warehouse.engines.duck import quoted, text
+from fraudmart_warehouse.errors import FraudmartError
+from fraudmart_warehouse.loading.readers.source import Column, Source
+from fraudmart_warehouse.loading.scratch import Scratch
+
+
+def read_parquet(scratch: Scratch, path: Path) -> Source:
+    scan = f"read_parquet({text(glob.escape(str(path.resolve())))}, hive_partitioning = false, binary_as_string = true)"
+    try:
+        types = scratch.types(scan)
+    except duckdb.Error as error:
+        raise FraudmartError(f"{path} is damaged or cut short. Fetch it again.\n{error}") from None
+    columns = [Column(name, f"c{index}", kind) for index, (name, kind) in enumerate(types.items())]
+    selected = ", ".join(f"{quoted(column.heading)} as {column.sql}" for column in columns)
+    relation = f"(select {selected}, file_row_number + 1 as _line, null::varchar as _flaw from {scan})"
+    return Source(path, relation, columns, place="row")

@@ -1,0 +1,51 @@
+"""Excel and OpenDocument workbooks."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from fraudmart_warehouse.errors import FraudmartError
+from fraudmart_warehouse.loading.readers.source import (
+    HEADER_SEARCH_ROWS,
+    Cells,
+    Source,
+    header_fit,
+    is_blank,
+    spool,
+    text_columns,
+)
+from fraudmart_warehouse.loading.scratch import Scratch
+
+
+def read_workbook(scratch: Scratch, path: Path, wanted: Collection[str], sheet: str | None) -> Source:
+    sheets = {name: rows for name, rows in _sheets(path, sheet).items() if rows}
+    if not sheets:
+        raise FraudmartError(f"{path} is empty, without even a header. Export it again, or remove it.")
+    fits = {name: [header_fit(row, wanted) for row in rows[:HEADER_SEARCH_ROWS]] for name, rows in sheets.items()}
+    best = max(fits, key=lambda name: max(fits[name]))
+    # A sheet that names most of the same columns may be the table's other half.
+    rivals = [name for name in fits if 2 * max(fits[name])[0] > max(fits[best])[0]]
+    if len(rivals) > 1:
+        raise FraudmartError(f"{path} has such a table on each of the sheets {rivals}. Choose one with --sheet.")
+    rows, header = sheets[best], fits[best].index(max(fits[best]))
+    columns = text_columns(rows[header])
+    records = ((line, None, row) for line, row in enumerate(rows[header + 1 :], header + 2) if not is_blank(row))
+    return Source(path, spool(scratch, columns, records), columns, place="row")
+
+
+def _sheets(path: Path, chosen: str | None) -> dict[str, list[Cells]]:
+    import fastexcel
+
+    try:
+        workbook = fastexcel.read_excel(path.read_bytes())
+        if chosen and chosen not in workbook.sheet_names:
+            raise FraudmartError(f"{path} has no sheet {chosen!r}. Give --sheet one of {workbook.sheet_names}.")
+        tables = {
+            name: workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string", eager=True)
+            for name in ([chosen] if chosen else workbook.sheet_names)
+        }
+    except fastexcel.FastExcelError as error:
+        raise FraudmartError(
+            f"{path} is not a workbook that can be read. Unpack it if it is a zip archive, "
+            f"or save it again without a password.\n{error}"
+        ) from None
+    return {name: list(zip(*table.to_pydict().values(), strict=True)) for name, table in tables.items()}

@@ -1,0 +1,25 @@
+"""What a load did."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class LoadResult:
+    table: str
+    batch: int | None
+    """None when nothing changed, so that nothing was recorded."""
+    added: int = 0
+    updated: int = 0
+    repeated: int = 0
+    rejected: int = 0
+    notes: tuple[str, ...] = ()
+    """What the user should know about how the files were read."""
+    others: tuple[LoadResult, ...] = ()
+    """The other tables that the same files filled, as a review queue does."""
+
+    def __str__(self) -> str:
+        counts = {"updated": self.updated, "already there": self.repeated, "rejected (see raw.rejects)": self.rejected}
+        parts = [f"{self.added:,} added", *(f"{count:,} {what}" for what, count in counts.items() if count)]
+        return f"{self.table}: {', '.join(parts)}" + (f" (batch {self.batch})" if self.batch else "")

@@ -1,0 +1,71 @@
+"""The review queue, back from the analysts: its verdicts are labels."""
+
+from dataclasses import replace
+
+from fraudmart_warehouse.loading.options import LoadOptions
+from fraudmart_warehouse.loading.parsing import Parsed
+from fraudmart_warehouse.loading.readers.source import Source
+from fraudmart_warehouse.loading.records import NOW
+from fraudmart_warehouse.tables import InputTable, input_tables
+
+QUEUE = InputTable(
+    "queue",
+    {
+        "alert_date": "timestamp",
+        "entity_type": "string",
+        "entity_id": "string",
+        "verdict": "string",
+        "reviewed_at": "timestamp",
+    },
+    required=("entity_type", "entity_id", "verdict"),
+    key=(),
+)
+# The id column, the finding's column, the finding, and the queue's rows that have one.
+TABLES = {
+    "labels": ("transaction_id", "outcome", "verdict", "entity_type = 'transaction'"),
+    "customer_labels": (
+        "customer_id",
+        "is_drop",
+        "verdict = 'fraud'",
+        "entity_type = 'customer' and verdict <> 'unreachable'",
+    ),
+}
+
+
+def is_queue(source: Source) -> bool:
+    return all(source.find(name) for name in QUEUE.required)
+
+
+def add_verdicts(parsed: dict[str, Parsed], source: Source, options: LoadOptions) -> None:
+    """Add the filled-in rows to both tables of labels. `parsed` holds the one asked for, and gains the other."""
+    asked = next(iter(parsed.values()))
+    scratch, queue = asked.scratch, Parsed(asked.scratch, QUEUE)
+    codes = {"verdict": options.values.get("outcome", {})}
+    queue.add(_reviewed(source), options.model_copy(update={"columns": {}, "values": codes}))
+    scratch.run(f"insert into {asked.rejects} from {queue.rejects}")
+    for name in ("alert_date", "reviewed_at"):
+        scratch.run(f"alter table {queue.rows} add column if not exists {name} timestamp")
+    for table, (id_column, column, finding, condition) in TABLES.items():
+        if table not in parsed:
+            parsed[table] = Parsed(scratch, input_tables()[table])
+        # An undated verdict that is stored already keeps its date, so a sheet can be loaded again on a later day.
+        parsed[table].add_query(
+            source,
+            f"""select entity_id as {id_column}, {finding} as {column}, coalesce(
+                reviewed_at,
+                (select case when arg_max({column}, (reported_at, _batch, _row)) = ({finding}) then max(reported_at) end
+                    from raw.{table} where {id_column} = entity_id
+                    and reported_at >= coalesce(alert_date, '1900-01-01')),
+                greatest({NOW}, alert_date)) as reported_at
+            from {queue.rows} as queue where {condition} order by queue.rowid""",
+        )
+
+
+def _reviewed(source: Source) -> Source:
+    verdict, reread = source.find("verdict"), source.reread
+    assert verdict
+    return replace(
+        source,
+        relation=f"(from {source.relation} where trim({verdict.sql}::varchar) <> '' or _flaw is not null)",
+        reread=(lambda: _reviewed(reread())) if reread else None,
+    )

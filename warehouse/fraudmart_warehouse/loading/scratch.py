@@ -1,0 +1,37 @@
+"""The temporary tables of one load. DuckDB keeps them within its memory limit by spilling to disk."""
+
+from itertools import count
+from typing import Any, cast
+
+from fraudmart_warehouse.engines.duck import DuckEngine
+from fraudmart_warehouse.warehouse import Warehouse
+
+_numbers = count()
+
+
+class Scratch:
+    def __init__(self, warehouse: Warehouse) -> None:
+        self.engine = cast(DuckEngine, warehouse.engine)
+        self._tables: list[str] = []
+
+    def table(self, definition: str) -> str:
+        """Create a table from a list of columns in brackets or from `as QUERY`, and give its name."""
+        name = f"loading_{next(_numbers)}"
+        self.run(f"create temp table {name} {definition}")
+        self._tables.append(name)
+        return name
+
+    def run(self, sql: str) -> list[tuple[Any, ...]]:
+        return self.engine.connection.execute(sql).fetchall()
+
+    def value(self, sql: str) -> Any:
+        """The first column of the first row, or None. A statement that writes gives its count of rows."""
+        rows = self.run(sql)
+        return rows[0][0] if rows else None
+
+    def types(self, relation: str) -> dict[str, str]:
+        return {name: kind for name, kind, *_ in self.run(f"describe from {relation}")}
+
+    def close(self) -> None:
+        for name in self._tables:
+            self.run(f"drop table if exists {name}")

@@ -1,0 +1,134 @@
+"""How each column is read from a file's column: the one place that knows which rule applies to which."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from fraudmart_warehouse.engines.duck import text
+from fraudmart_warehouse.loading.readers.source import Column
+from fraudmart_warehouse.loading.values import words
+from fraudmart_warehouse.loading.values.numbers import number_sql
+from fraudmart_warehouse.loading.values.times import plausible_sql, time_sql
+
+_VOCABULARIES = {
+    "kind": words.KINDS,
+    "decision": words.DECISIONS,
+    "baseline_decision": words.DECISIONS,
+    "outcome": words.OUTCOMES,
+    "verdict": words.OUTCOMES,
+    "entity_type": words.ENTITY_TYPES,
+    "is_declined": words.FLAGS,
+    "is_drop": words.DROPS,
+}
+_NO_VALUE = ("na", "n/a", "nan", "nat", "null", "none", "\\n", "-")
+_NUMBER_TYPES = ("DECIMAL", "DOUBLE", "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT")
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """The habits of one file."""
+
+    decimal_mark: str = "."
+    date_format: str | None = None
+    date_orders: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: str
+    origin: Column
+    codes: Mapping[str, str]
+    is_extra: bool = False
+
+    @property
+    def is_time(self) -> bool:
+        return self.type == "timestamp"
+
+    @property
+    def is_number(self) -> bool:
+        return self.type.startswith(("decimal", "double"))
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether the file's own type serves. A 32-bit float does not: only its shortest text is what was meant."""
+        types = ("TIMESTAMP", "DATE") if self.is_time else _NUMBER_TYPES if self.is_number else ()
+        return not self.codes and self.origin.type.removeprefix("U").startswith(types)
+
+    def given_sql(self) -> str:
+        """The file's value: trimmed, null when empty, and with the bank's own codes translated."""
+        if self.is_typed:
+            return self.origin.sql
+        given = _text_sql(self.origin)
+        if self.codes:
+            cases = " ".join(f"when {text(code)} then {text(meaning)}" for code, meaning in self.codes.items())
+            return f"nullif(case coalesce({given}, '') {cases} else {given} end, '')"
+        return given
+
+    def parsed_sql(self, given: str, spelling: Spelling) -> str:
+        """The given value in the column's type, or null."""
+        if self.is_time:
+            if self.is_typed:
+                return f"try_cast({given} as timestamp)"
+            return time_sql(given, spelling.date_format, spelling.date_orders)
+        if self.is_number:
+            if self.is_typed:
+                return f"try_cast({given} as {self.type})"
+            number = number_sql(given, self.type, spelling.decimal_mark if self.origin.type == "VARCHAR" else ".")
+            if self.is_extra or self.name == "value":
+                return f"coalesce({number}, ({words.word_sql(given, words.FLAGS)})::boolean::double)"
+            return number
+        if self.name in _VOCABULARIES:
+            return f"({words.word_sql(given, _VOCABULARIES[self.name])})::{self.type}"
+        if self.name == "mcc":
+            return rf"""case when strlen({given}) = 4 and {given} glob '[0-9][0-9][0-9][0-9]' then {given}
+                else lpad(nullif(regexp_extract({given}, '^0*(\d{{1,4}})([.,]0+)?$', 1), ''), 4, '0') end"""
+        if self.name == "currency":
+            return f"case when not {self.is_absent_sql(given)} then upper({given}) end"
+        if self.name.endswith("_id"):
+            return rf"""case when not contains({given}, '+') then {given}
+                when not regexp_full_match({given}, '\d([.,]\d+)?[eE]\+\d+') then {given} end"""
+        return given
+
+    def checked_sql(self, parsed: str) -> str:
+        """The parsed value, or null if it is out of range."""
+        if self.is_time:
+            return plausible_sql(parsed)
+        if self.type == "double":
+            is_rate = self.name == "rate" and not self.is_extra
+            return f"case when isfinite({parsed}) {f'and {parsed} > 0' if is_rate else ''} then {parsed} end"
+        return parsed
+
+    def is_absent_sql(self, given: str) -> str:
+        """Whether a value that could not be read only says that there is none."""
+        return f"({given} is null or lower({given}::varchar) in ({', '.join(map(text, _NO_VALUE))}))"
+
+    def complaint(self) -> str:
+        if self.is_time:
+            return "is not a date from 1900 to 2200 in a known spelling (see --date-format)"
+        if self.is_number:
+            kind = "a rate above zero" if self.name == "rate" else "a number"
+            return f"is not {kind} as this file writes them (see --decimal-mark), or is too large"
+        if self.name in _VOCABULARIES:
+            choices = ", ".join(_VOCABULARIES[self.name])
+            return f"is not one of {choices} (translate it with --value {self.name}:CODE=WORD)"
+        if self.name == "mcc":
+            return "is not a code of up to four digits"
+        return "is an id that has lost digits by being stored as a number" if self.name.endswith("_id") else "is empty"
+
+
+def _text_sql(column: Column) -> str:
+    value = column.sql
+    if column.type in ("DOUBLE", "FLOAT"):
+        # A data frame turns whole numbers with gaps into floats. Past this size their last digits are lost.
+        exact = 2**53 if column.type == "DOUBLE" else 2**24
+        return f"""case when isnan({value}) then null when abs({value}) > {exact} then printf('%.15e', {value})
+            when {value} = trunc({value}) then {value}::bigint::varchar else {value}::varchar end"""
+    if column.type.startswith("DECIMAL"):
+        return rf"regexp_replace({value}::varchar, '\.0+$', '')"
+    if column.type != "VARCHAR":
+        return f"nullif({value}::varchar, '')"
+    # The first branch spares plain ASCII the regular expression, which would cost more than all the rest.
+    return rf"""case when {value} is null then null
+        when {value} >= '!' and strlen({value}) = length({value}) and {value}[-1] >= '!' then {value}
+        else nullif(nfc_normalize(regexp_replace(
+            {value}, '^[\pZ\pC]+|[\pZ\p{{Cc}}\x{{200b}}\x{{feff}}]+$', '', 'g')), '') end"""
