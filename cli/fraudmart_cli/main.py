@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from fraudmart_cli import simulation, workspace
+from fraudmart_cli import loading, simulation, workspace
 from fraudmart_cli.output import progress
 from fraudmart_warehouse.errors import FraudmartError
 
@@ -14,7 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (workspace.init, workspace.sql, simulation.simulate):
+for command in (workspace.init, loading.load, loading.unload, workspace.sql, simulation.simulate):
     app.command()(command)
 
 
