@@ -178,6 +178,7 @@ METHODS: dict[str, Method] = {
     "dbn": Method(
         "deep belief network: stacked RBMs, fine-tuned by back-propagation",
         ".boltzmann:belief_network",
+        output="margin",
         max_rows=20_000,
         space={"network__layers": [(32, 16), (64, 32), (128, 64)], "network__learning_rate": _RATES[:3]},
     ),
