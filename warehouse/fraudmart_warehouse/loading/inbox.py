@@ -35,7 +35,7 @@ def load_inbox(warehouse: Warehouse, progress: Callable[[str], None]) -> list[Lo
                 f"pass it once to `fraudmart load {table} FILE --save`."
             ) from None
         for each in (result, *result.others):
-            progress(f"{path.name} -> {each}")
+            progress("\n  ".join([f"{path.name} -> {each}", *each.notes]))
             results.append(each)
         if _stamp(path) == before:
             _archive(path, warehouse.workspace.root / "archive" / path.relative_to(inbox))

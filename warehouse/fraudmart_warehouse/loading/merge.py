@@ -24,7 +24,8 @@ def merge(parsed: Parsed, update: bool | None) -> LoadResult:
         if scratch.run(f"from {changed} limit 1"):
             if not may_update:
                 raise _refusal(parsed, rows, changed)
-            updated = supersede(scratch, table, f"exists (from {changed} as new where {same(table.key)})", batch)
+            is_changed = f"{_in_range(parsed, changed)} and exists (from {changed} as new where {same(table.key)})"
+            updated = supersede(scratch, table, is_changed, batch)
         rows = f"(from {rows} anti join (from {known} where not _differs) using (_row))"
     inserted = _insert(parsed, rows, batch)
     rejected = scratch.value(f"select count(*) from {parsed.rejects}")
@@ -43,19 +44,23 @@ def same(columns: Sequence[str]) -> str:
 def _known(parsed: Parsed, rows: str) -> str | None:
     """A table of the new rows that are stored already, and whether each `_differs`. None if there are none."""
     scratch, table = parsed.scratch, parsed.table
-    key, stored = identity(table), f"raw.{table.name}"
-    if not scratch.run(f"from {stored} limit 1"):
+    if not scratch.run(f"from raw.{table.name} limit 1"):
         return None
-    if key[0] in table.required or table.key:
-        # Literal bounds let the scan skip the history, wherever ids grow with time.
-        low, high = scratch.run(f"select min({key[0]}), max({key[0]}) from {rows}")[0]
-        stored = f"(from {stored} where {key[0]} between {text(low)} and {text(high)})"
-    pairs = f"{stored} as stored join {rows} as new on {same(key)}"
+    stored = f"(from raw.{table.name} where {_in_range(parsed, rows)})"
+    pairs = f"{stored} as stored join {rows} as new on {same(identity(table))}"
     # Looking at the keys alone first spares reading the other columns of the history.
     if not scratch.run(f"select 1 from {pairs} limit 1"):
         return None
     columns = ", ".join(f"new.{name}" for name in ("_row", *table.key))
     return scratch.table(f"as select {columns}, not ({same(content_columns(table))}) as _differs from {pairs}")
+
+
+def _in_range(parsed: Parsed, rows: str) -> str:
+    """Literal bounds on the first id, which let a scan skip the history wherever ids grow with time."""
+    name = identity(parsed.table)[0]
+    low, high, has_gaps = parsed.scratch.run(f"select min({name}), max({name}), bool_or({name} is null) from {rows}")[0]
+    bounds = "false" if low is None else f"{name} between {text(low)} and {text(high)}"
+    return f"({bounds} or {name} is null)" if has_gaps else bounds
 
 
 def _refusal(parsed: Parsed, rows: str, changed: str) -> FraudmartError:
@@ -82,7 +87,7 @@ def _shown(value: object) -> str:
 
 def _insert(parsed: Parsed, rows: str, batch: int) -> int:
     scratch, table = parsed.scratch, parsed.table
-    bookkeeping = {"_batch": str(batch), "_loaded_now": NOW, "_row": "row_number() over (order by _row)"}
+    bookkeeping = {"_batch": str(batch), "_loaded_now": NOW}
     columns = ", ".join(f"{bookkeeping.get(name, name)} as {name}" for name in table.columns)
     # Days are stored together so that a day's query skips the rest. Most files need no sorting for that.
     is_unsorted = table.name == "transactions" and scratch.run(

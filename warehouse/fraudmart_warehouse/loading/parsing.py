@@ -85,10 +85,11 @@ class Parsed:
     def _check_currency_signs(self) -> None:
         if "_sign" not in self.scratch.types(self.rows):
             return
-        signs = self.scratch.run(f"select distinct _sign from {self.rows} where _sign is not null order by 1")
-        if len(signs) > 1:
+        found = self.scratch.run(f"select distinct _sign from {self.rows} where _sign is not null order by 1")
+        signs = [sign for (sign,) in found]
+        if len(signs) > 1 and not all(map(str.isalpha, signs)):
             raise FraudmartError(
-                f"{self.sources[-1].path}: the amounts are in {' and '.join(sign for (sign,) in signs)}, "
+                f"{self.sources[-1].path}: the amounts are in {' and '.join(signs)}, "
                 "which cannot be added up. Add a currency column, and load rates."
             )
 
@@ -107,8 +108,8 @@ class Parsed:
             what = reason if value is None else f"{value[:200]!r} {reason}"
             lines.append(f"{source.path}, {source.place} {line}{f', column {column}' if column else ''}: {what[:400]}.")
         raise FraudmartError(
-            "\n".join(lines) + f"\n{count:,} bad row{'s' * (count > 1)}, so nothing was loaded. Correct the file, "
-            "or pass --skip-bad-rows to load the rest and keep bad rows in raw.rejects."
+            f"{count:,} bad row{'s' * (count > 1)}, so nothing was loaded. Correct the file, or pass "
+            "--skip-bad-rows to load the rest and keep bad rows in raw.rejects.\n" + "\n".join(lines)
         )
 
     def _set_bad_rows_aside(self, source: Source) -> None:

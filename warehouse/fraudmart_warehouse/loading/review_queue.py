@@ -48,15 +48,14 @@ def add_verdicts(parsed: dict[str, Parsed], source: Source, options: LoadOptions
     for table, (id_column, column, finding, condition) in TABLES.items():
         if table not in parsed:
             parsed[table] = Parsed(scratch, input_tables()[table])
-        # An undated verdict that is stored already keeps its date, so a sheet can be loaded again on a later day.
+        now = f"greatest({NOW}, alert_date)"
+        # A verdict that is stored already keeps its date, so loading the sheet again another day overrules nothing.
+        stored = f"""select max(reported_at) from raw.{table} where {id_column} = entity_id and {column} = ({finding})
+            and reported_at between coalesce(alert_date, reported_at) and {now}"""
         parsed[table].add_query(
             source,
-            f"""select entity_id as {id_column}, {finding} as {column}, coalesce(
-                reviewed_at,
-                (select case when arg_max({column}, (reported_at, _batch, _row)) = ({finding}) then max(reported_at) end
-                    from raw.{table} where {id_column} = entity_id
-                    and reported_at >= coalesce(alert_date, '1900-01-01')),
-                greatest({NOW}, alert_date)) as reported_at
+            f"""select entity_id as {id_column}, {finding} as {column},
+                coalesce(reviewed_at, ({stored}), {now}) as reported_at
             from {queue.rows} as queue where {condition} order by queue.rowid""",
         )
 

@@ -16,22 +16,24 @@ def parsing_query(source: Source, table: InputTable, fields: Sequence[Field], sp
     parsed = ", ".join(f"{field.parsed_sql(f'given_{n}', spelling)} as parsed_{n}" for n, field in numbered)
     checked = ", ".join(f"{field.checked_sql(f'parsed_{n}')} as value_{n}" for n, field in numbered)
     values = {field.name: f"value_{n}" for n, field in numbered if not field.is_extra}
-    problem = _problem_sql(table, fields, values)
+    problem = _problem_sql(source, table, fields, values)
     if table.name == "transactions":
         values |= _transaction_defaults(fields, values)
-    is_filled = " or ".join(f"{column.sql} is not null" for column in source.columns)
     return f"""
         with
-            given as (select _line, _flaw, {given} from {source.relation} where {is_filled} or _flaw is not null),
+            given as (select *, {given} from {source.relation}),
             parsed as (select *, {parsed} from given),
             checked as (select *, {checked} from parsed)
         select {", ".join(f"{sql} as {name}" for name, sql in values.items())}, _line, {problem} as _problem
         from checked"""
 
 
-def _problem_sql(table: InputTable, fields: Sequence[Field], values: dict[str, str]) -> str:
-    """The first thing wrong with a row. A reject keeps the mapped columns only, like a row that was loaded."""
-    content = ", ".join(f"{text(field.name)}, given_{n}::varchar" for n, field in enumerate(fields))
+def _problem_sql(source: Source, table: InputTable, fields: Sequence[Field], values: dict[str, str]) -> str:
+    """The first thing wrong with a row, and the row."""
+    # Where the engine reads the file itself, each column that is named here would be read for every row.
+    kept = [field.origin for field in fields] if source.is_scanned else source.columns
+    cells = {column.heading: column.sql for column in kept if column.heading}
+    content = ", ".join(f"{text(heading)}, {sql}::varchar" for heading, sql in cells.items())
 
     def case(condition: str, reason: str, column: str = "null", value: str = "null") -> str:
         parts = f"'column', {column}, 'value', {value}, 'reason', {reason}, 'content', json_object({content})"
@@ -61,11 +63,8 @@ def _transaction_defaults(fields: Sequence[Field], values: dict[str, str]) -> di
     n, amount = next((n, field) for n, field in enumerate(fields) if field.name == "amount")
     if not amount.is_typed:
         # A code such as EUR names the currency. A sign such as $ does not, but two signs show that there are two.
-        sign, currency = currency_sign_sql(f"given_{n}"), values.get("currency", "null")
+        currency = values.get("currency", "null")
+        sign = f"case when {currency} is null and value_{n} is not null then {currency_sign_sql(f'given_{n}')} end"
         defaults["currency"] = f"coalesce({currency}, nullif(regexp_extract({sign}, '^[A-Z]{{3}}$'), ''))"
-        defaults["_sign"] = (
-            f"case when {currency} is null then nullif(regexp_replace({sign}, '^[A-Z]{{3}}$', ''), '') end"
-        )
-        for name in ("currency", "_sign"):
-            defaults[name] = f"case when {values['amount']} is not null then {defaults[name]} end"
+        defaults["_sign"] = sign
     return defaults

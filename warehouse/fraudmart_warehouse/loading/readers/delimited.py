@@ -47,12 +47,13 @@ def read_delimited(scratch: Scratch, file: TextFile, wanted: Collection[str]) ->
     if file.encoding != "utf-8" or layout.rows_above:
         return line_by_line()
     types = ", ".join(f"{column.sql}: 'varchar'" for column in columns)
+    # DuckDB drops surplus fields that are null, and so would miss the shift in `1,500,` for `"1,500",`. So none is.
     scan = f"""read_csv(
         {text(glob.escape(str(file.path.resolve())))}, columns = {{{types}}}, auto_detect = false, header = true,
         delim = {text(layout.separator)}, quote = '"', escape = '"', strict_mode = true, hive_partitioning = false,
-        compression = {text("gzip" if is_gzip(file.path) else "none")})"""
+        nullstr = chr(1), compression = {text("gzip" if is_gzip(file.path) else "none")})"""
     relation = f"(select *, null::bigint as _line, null::varchar as _flaw from {scan})"
-    return replace(source, relation=relation, reread=line_by_line)
+    return replace(source, relation=relation, is_scanned=True, reread=line_by_line)
 
 
 def _layout(file: TextFile, wanted: Collection[str]) -> _Layout:
@@ -69,6 +70,8 @@ def _layout(file: TextFile, wanted: Collection[str]) -> _Layout:
         raise FraudmartError(f"{file.path} is empty, without even a header. Export it again, or remove it.")
     separator, index = max(candidates, key=lambda each: header_fit(readings[each[0]][each[1]], wanted))
     rows = readings[separator][index:]
+    if "\0" in "".join(rows[0]):
+        raise FraudmartError(f"{file.path} does not read as text. If it is UTF-16, pass --encoding utf-16-le.")
     widths = Counter(len(row) for row in rows if not is_blank(row))
     return _Layout(separator, index, rows[0], widths.most_common(1)[0][0])
 

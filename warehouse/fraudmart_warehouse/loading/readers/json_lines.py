@@ -14,7 +14,7 @@ _decode = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str).d
 
 
 def is_json(file: TextFile) -> bool:
-    return _starts_with(file, r'\s*(\[\s*)?\{\s*"')
+    return file.path.suffix.lower() in (".jsonl", ".ndjson") or _starts_with(file, r'\s*(\[\s*)?\{\s*"')
 
 
 def read_json(scratch: Scratch, file: TextFile) -> Source:
@@ -23,7 +23,7 @@ def read_json(scratch: Scratch, file: TextFile) -> Source:
     # A key may first appear on the last line, so the file is read twice.
     keys = list({key: None for _, item in items(file) if isinstance(item, dict) for key in item})
     if not keys:
-        raise FraudmartError(f"{file.path}, line 1: not a whole JSON object. Write one object on each line.")
+        raise FraudmartError(f"{file.path} has no line that is a whole JSON object. Write one on each line.")
     columns = text_columns(keys)
     table = spool(scratch, columns, (_record(line, item, keys) for line, item in items(file)))
     return Source(file.path, table, columns, place="item" if is_list else "line", notes=file.notes)

@@ -35,6 +35,8 @@ class Source:
     """The user's word for what `_line` counts."""
     prefers_point: bool = True
     """Whether the format settles that 1.234 is less than two."""
+    is_scanned: bool = False
+    """Whether the engine reads the file itself, and not a copy of its cells."""
     notes: tuple[str, ...] = ()
     reread: Callable[[], "Source"] | None = None
     """Set by a quick reader, which knows no line numbers and fails on a ragged line: opens the file line by line."""

@@ -7,13 +7,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 from typing import IO, Self, cast
 
 from fraudmart_warehouse.errors import FraudmartError
 
-# The single-byte code pages cannot be told apart from a few names, so any but the Western one must be named.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# In order of preference. Code pages cannot be told apart from a few names, so any but the Western one must be named.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _SAMPLE_BYTES = 8_000_000
 _REMEDY = "If it is text, name its encoding, as in --encoding cp1251."
 
@@ -34,7 +35,8 @@ class TextFile:
             except LookupError:
                 raise FraudmartError(f"--encoding {encoding} is unknown. Use a name such as cp1251.") from None
             return cls(path, codecs.lookup(encoding).name)
-        best = from_bytes(_sample(path), cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+        fitting = from_bytes(_sample(path), cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+        best = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
         if best is None:
             raise FraudmartError(f"{path} is not CSV, JSON Lines, Parquet or Excel. {_REMEDY}")
         note = f"{path.name} was read as Windows-1252. If its letters came out wrong, unload it and pass --encoding."

@@ -20,6 +20,7 @@ _VOCABULARIES = {
     "is_drop": words.DROPS,
 }
 _NO_VALUE = ("na", "n/a", "nan", "nat", "null", "none", "\\n", "-")
+_PADDING = r"[\s\x00\x1a\x{200b}\x{feff}]"
 _NUMBER_TYPES = ("DECIMAL", "DOUBLE", "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT")
 
 
@@ -80,14 +81,10 @@ class Field:
         if self.name in _VOCABULARIES:
             return f"({words.word_sql(given, _VOCABULARIES[self.name])})::{self.type}"
         if self.name == "mcc":
-            return rf"""case when strlen({given}) = 4 and {given} glob '[0-9][0-9][0-9][0-9]' then {given}
-                else lpad(nullif(regexp_extract({given}, '^0*(\d{{1,4}})([.,]0+)?$', 1), ''), 4, '0') end"""
+            return _mcc_sql(given)
         if self.name == "currency":
             return f"case when not {self.is_absent_sql(given)} then upper({given}) end"
-        if self.name.endswith("_id"):
-            return rf"""case when not contains({given}, '+') then {given}
-                when not regexp_full_match({given}, '\d([.,]\d+)?[eE]\+\d+') then {given} end"""
-        return given
+        return _id_sql(given) if self.name.endswith("_id") else given
 
     def checked_sql(self, parsed: str) -> str:
         """The parsed value, or null if it is out of range."""
@@ -104,7 +101,9 @@ class Field:
 
     def complaint(self) -> str:
         if self.is_time:
-            return "is not a date from 1900 to 2200 in a known spelling (see --date-format)"
+            return (
+                "is not a date from 1900 to 2200 in a known spelling (give --date-format, which may be excel or unix)"
+            )
         if self.is_number:
             kind = "a rate above zero" if self.name == "rate" else "a number"
             return f"is not {kind} as this file writes them (see --decimal-mark), or is too large"
@@ -127,8 +126,23 @@ def _text_sql(column: Column) -> str:
         return rf"regexp_replace({value}::varchar, '\.0+$', '')"
     if column.type != "VARCHAR":
         return f"nullif({value}::varchar, '')"
-    # The first branch spares plain ASCII the regular expression, which would cost more than all the rest.
-    return rf"""case when {value} is null then null
+    spaced = rf"regexp_replace({value}, '\pZ', ' ', 'g')"
+    trimmed = rf"regexp_replace({spaced}, '^{_PADDING}+|{_PADDING}+$', '', 'g')"
+    # Plain ASCII is spared the regular expressions, which would cost more than all the rest.
+    return f"""case when {value} is null or {value} = '' then null
         when {value} >= '!' and strlen({value}) = length({value}) and {value}[-1] >= '!' then {value}
-        else nullif(nfc_normalize(regexp_replace(
-            {value}, '^[\pZ\pC]+|[\pZ\p{{Cc}}\x{{200b}}\x{{feff}}]+$', '', 'g')), '') end"""
+        else nullif(nfc_normalize({trimmed}), '') end"""
+
+
+def _id_sql(given: str) -> str:
+    """A data frame saves 1001 as 1001.0 in a column with gaps. A spreadsheet saves many long ids as one 9.0072E+19."""
+    return rf"""case when not contains({given}, '+') and not ends_with({given}, '.0') then {given}
+        when not regexp_full_match({given}, '\d([.,]\d+)?[eE]\+\d+')
+            then regexp_replace({given}, '^(0|[1-9]\d*)\.0$', '\1') end"""
+
+
+def _mcc_sql(given: str) -> str:
+    """Spreadsheets take a code for a number, and write 0742 as 742.0 and 5411 as 5,411."""
+    return rf"""case when {given} glob '[0-9][0-9][0-9][0-9]' then {given}
+        when regexp_full_match({given}, '[1-9][ ,.]\d{{3}}') then {given}[1] || {given}[3:]
+        else lpad(nullif(regexp_extract({given}, '^0*(\d{{1,4}})([.,]0+)?$', 1), ''), 4, '0') end"""

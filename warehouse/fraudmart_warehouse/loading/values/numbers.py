@@ -24,7 +24,7 @@ def number_sql(value: str, type: str, mark: str) -> str:
     spelled = f"""case
         when regexp_full_match({bare}, {text(positive)}) then try_cast({unsigned} as {type})
         when regexp_full_match({bare}, {text(negative)}) then -try_cast({unsigned} as {type}) end"""
-    # DuckDB's cast also takes 1_000, and a lone sign or point for zero.
+    # The cast is the quick way, but it would also take 1_0.
     is_plain = f"not contains({value}, '_')" + ("" if mark == "." else f" and not contains({value}, '.')")
     plain = value if mark == "." else f"replace({value}, ',', '.')"
     return f"coalesce(case when {is_plain} then try_cast({plain} as {type}) end, {spelled})"

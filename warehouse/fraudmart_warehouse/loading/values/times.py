@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
+import duckdb
+
 from fraudmart_warehouse.engines.duck import text
 from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.loading.readers.source import Source
@@ -15,7 +17,7 @@ _COUNTS = {
     "unix": "to_timestamp({})::timestamp",
     "unix-ms": "to_timestamp({} / 1000)::timestamp",
 }
-_PLAIN_DATES = ("%Y-%m-%d", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y")
+_PLAIN_DATES = ("%Y-%m-%d", "%d-%b-%y", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y")
 _CLOCKS = (" %H:%M:%S", " %H:%M", "", " %H:%M:%S.%n", " %I:%M %p", " %I:%M:%S %p", " %I:%M:%S.%n %p")
 _ORDERS = ("%d-%m-%Y", "%m-%d-%Y", "%d-%m-%y", "%m-%d-%y", "%y-%m-%d")
 _DOUBTFUL_DATE = r"^\s*(\d\d?[-/. ]+\d\d?[-/. ]+(?:\d{4}|\d\d))(?:\D|$)"
@@ -24,7 +26,6 @@ _RESPELLINGS = (
     (r"^(\d{4})(\d\d)(\d\d)[T ]?(\d\d)(\d\d)(\d\d)", r"\1-\2-\3 \4:\5:\6"),
     (r"^(\d{4})(\d\d)(\d\d)($|[T ])", r"\1-\2-\3\4"),
     (r"^(\d+|[A-Z]+)[-/. ]+(\d+|[A-Z]+)[-/., ]+(\d+)[T, ]*", r"\1-\2-\3 "),
-    (r"^(\d\d?-[A-Z]{3})-(\d\d) ", r"\1-20\2 "),
     (r"(\d)\pZ*([AP]M)", r"\1 \2"),
     (r" ?(Z|UTC|GMT)$", "+00"),
 )
@@ -58,12 +59,11 @@ def plausible_sql(moment: str) -> str:
 
 
 def check_date_format(scratch: Scratch, date_format: str) -> None:
-    import duckdb
-
+    if date_format in _COUNTS:
+        return
     with suppress(duckdb.Error):
-        if date_format in _COUNTS or (
-            re.search("%-?[Yy]", date_format) and scratch.run(f"select try_strptime('', {text(date_format)})")
-        ):
+        scratch.run(f"select try_strptime('', {text(date_format)})")
+        if "%y" in date_format.lower():
             return
     raise FraudmartError(
         f"--date-format {date_format!r} is not a format. Write it as in '%d/%m/%Y %H:%M', or use {', '.join(_COUNTS)}."

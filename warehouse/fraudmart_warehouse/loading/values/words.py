@@ -37,7 +37,7 @@ ENTITY_TYPES: Vocabulary = {"transaction": "", "customer": ""}
 
 def word_sql(value: str, vocabulary: Vocabulary) -> str:
     # Only marks between letters are dropped, or -1 would be 1.
-    joined = rf"regexp_replace(lower({value}), '(\pL)[-_\pZ]+(\pL)', '\1\2', 'g')"
+    joined = rf"regexp_replace(rtrim(lower({value}), '.'), '(\pL)[-_\pZ]+(\pL)', '\1\2', 'g')"
     squeezed = rf"regexp_replace({joined}, '^([01])[.,]0+$', '\1')"
     words = {each: word for word, others in vocabulary.items() for each in (word.replace("_", ""), *others.split())}
     lookup = "map {" + ", ".join(f"{text(spelling)}: {text(word)}" for spelling, word in words.items()) + "}"

@@ -1,0 +1,50 @@
+import pytest
+import yaml
+from support import cli
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Save text or bytes as a file."""
+
+    def write(content, name="file.csv"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def load(workspace, write):
+    """Run `load` on a file with this content."""
+
+    def load(table, content, *options, name="file.csv", code=0):
+        return cli(workspace, "load", table, write(content, name), *options, code=code)
+
+    return load
+
+
+@pytest.fixture
+def rows(workspace):
+    """A query's rows as tuples of text, or as text alone when there is one column."""
+
+    def rows(sql):
+        with workspace.read() as warehouse:
+            found = warehouse.engine.connection.execute(f"select columns(*)::varchar from ({sql})").fetchall()
+        return [row if len(row) > 1 else row[0] for row in found]
+
+    return rows
+
+
+@pytest.fixture
+def configure(workspace):
+    """Change the workspace's settings."""
+
+    def configure(**settings):
+        project = yaml.safe_load(workspace.project_file.read_bytes())
+        project["vars"]["fraudmart"] |= settings
+        workspace.project_file.write_text(yaml.safe_dump(project), "utf-8")
+
+    return configure

@@ -1,0 +1,81 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from fraudmart_warehouse.errors import FraudmartError
+from fraudmart_warehouse.loading.inbox import load_inbox
+
+FILES = {
+    "labels/day.csv": "transaction_id,outcome\n1,fraud\n",
+    "transactions/day.csv": "transaction_id,occurred_at,customer_id,amount,currency\n"
+    "1,2024-05-06,c,1,CHF\n2,2024-05-06,c,9,SEK\n",
+    "rates/day.csv": "currency,rate\nCHF,1\nSEK,0.08\n",
+}
+
+
+def deliver(workspace, files):
+    for name, content in files.items():
+        (workspace.inbox / name).parent.mkdir(exist_ok=True)
+        (workspace.inbox / name).write_text(content)
+
+
+def run(workspace):
+    messages = []
+    with workspace.open() as warehouse:
+        return load_inbox(warehouse, messages.append), "\n".join(messages)
+
+
+def names(folder):
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+
+
+def test_files_are_loaded_in_order_and_archived(workspace, rows):
+    left = dict.fromkeys(["labels/.hidden", "labels/next.csv.part", "labels/~$day.xlsx", "lables/day.csv"], "")
+    deliver(workspace, FILES | left)
+    results, messages = run(workspace)
+    assert [(each.table, each.batch, each.added) for each in results] == [
+        ("rates", 1, 2),
+        ("transactions", 2, 2),
+        ("labels", 3, 1),
+    ]
+    assert messages.count("was not loaded") == 1
+    assert "lables" in messages
+    assert names(workspace.inbox) == sorted(left)
+
+    deliver(workspace, {"labels/day.csv": "transaction_id,outcome\n2,genuine\n"})
+    run(workspace)
+    archive = workspace.root / "archive"
+    assert names(archive) == sorted([*FILES, "labels/day~2.csv"])
+    assert (archive / "labels/day.csv").read_text() == FILES["labels/day.csv"]
+
+
+def test_a_refused_file_stays_until_an_option_is_saved(workspace, load, rows):
+    deliver(workspace, {"customers/new.csv": "client\nb\n"})
+    with pytest.raises(FraudmartError, match="--save"):
+        run(workspace)
+    assert names(workspace.inbox) == ["customers/new.csv"]
+    load("customers", "client\na\n", "--map", "customer_id=client", "--save")
+    run(workspace)
+    assert rows("select customer_id from raw.customers") == ["a", "b"]
+
+
+def test_a_stop_between_commit_and_move_changes_nothing(workspace, rows, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    deliver(workspace, FILES)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(shutil, "move", interrupt)
+        run(workspace)
+    assert names(workspace.inbox) == sorted(FILES)
+    run(workspace)
+    assert rows("select batch, count_added from raw.loads") == [("1", "2"), ("2", "2"), ("3", "1")]
+    assert names(workspace.inbox) == []
+
+
+def test_the_inbox_imports_no_reader_until_there_is_a_file():
+    script = "import sys, fraudmart_warehouse.loading.inbox; print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"duckdb", "pyarrow", "fastexcel", "charset_normalizer"} & set(modules)
