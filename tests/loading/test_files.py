@@ -100,11 +100,11 @@ def test_a_workbook_is_searched_for_its_table(workspace, tmp_path, rows):
     cli(workspace, "load", "transactions", path)
     assert rows(STORED) == [(*EXPECTED[0][:5], None)]
 
-    book.copy_worksheet(sheet).append(["009", "soon", "1", 1])
+    book.copy_worksheet(sheet).append(["009", "2024-05-06", 4000123412341234, 1])
     book.save(path)
     assert "--sheet" in cli(workspace, "load", "transactions", path, code=1).err
     refusal = cli(workspace, "load", "transactions", path, "--sheet", "May Copy", code=1).err
-    assert "row 5, column occurred_at: 'soon'" in refusal
+    assert "row 5, column customer_id: '4.00012341234123E+15' is an id that has lost digits" in refusal
 
 
 def test_parquet_types_are_converted(workspace, tmp_path, configure, rows):

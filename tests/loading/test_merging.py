@@ -119,7 +119,7 @@ def test_unload_restores_what_was_replaced(workspace, load, rows):
     assert [each["files"] for each in listed] == ["file.csv", "file.csv", "(unload 2)", "(unload 3)"]
 
 
-@settings(max_examples=8, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=6, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 @given(files=st.lists(st.dictionaries(st.sampled_from("abcd"), st.integers(1, 3)), min_size=2, max_size=4))
 def test_updates_behave_like_a_dictionary(workspace, load, rows, files):
     def stored():

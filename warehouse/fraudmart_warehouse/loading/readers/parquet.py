@@ -16,7 +16,9 @@ def read_parquet(scratch: Scratch, path: Path) -> Source:
     try:
         types = scratch.types(scan)
     except duckdb.Error as error:
-        raise FraudmartError(f"{path} is damaged or cut short. Fetch it again.\n{error}") from None
+        raise FraudmartError(
+            f"{path} could not be read. If it is damaged or cut short, fetch it again.\n{error}"
+        ) from None
     columns = [Column(name, f"c{index}", kind) for index, (name, kind) in enumerate(types.items())]
     selected = ", ".join(f"{quoted(column.heading)} as {column.sql}" for column in columns)
     relation = f"(select {selected}, file_row_number + 1 as _line, null::varchar as _flaw from {scan})"

@@ -11,7 +11,7 @@ from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.loading.scratch import Scratch
 
 HEADER_SEARCH_ROWS = 100
-_SPOOL_ROWS = 50_000
+_SPOOL_ROWS = 20_000
 
 Cells = Sequence[str | None]
 Record = tuple[int, str | None, Cells]
@@ -72,7 +72,7 @@ def text_columns(headings: Cells) -> list[Column]:
 
 
 def is_blank(cells: Cells) -> bool:
-    return not any(cell and cell.strip() for cell in cells)
+    return not "".join(filter(None, cells)).strip()
 
 
 def spool(scratch: Scratch, columns: Sequence[Column], records: Iterable[Record]) -> str:

@@ -1,7 +1,10 @@
 """Excel and OpenDocument workbooks."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.loading.readers.source import (
@@ -14,6 +17,12 @@ from fraudmart_warehouse.loading.readers.source import (
     text_columns,
 )
 from fraudmart_warehouse.loading.scratch import Scratch
+
+if TYPE_CHECKING:
+    import fastexcel
+
+# Read as booleans, only the cells that hold a number are true.
+_READINGS: tuple[fastexcel.DType, ...] = ("string", "boolean")
 
 
 def read_workbook(scratch: Scratch, path: Path, wanted: Collection[str], sheet: str | None) -> Source:
@@ -39,13 +48,25 @@ def _sheets(path: Path, chosen: str | None) -> dict[str, list[Cells]]:
         workbook = fastexcel.read_excel(path.read_bytes())
         if chosen and chosen not in workbook.sheet_names:
             raise FraudmartError(f"{path} has no sheet {chosen!r}. Give --sheet one of {workbook.sheet_names}.")
-        tables = {
-            name: workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string", eager=True)
-            for name in ([chosen] if chosen else workbook.sheet_names)
-        }
+        return {name: _rows(workbook, name) for name in ([chosen] if chosen else workbook.sheet_names)}
     except fastexcel.FastExcelError as error:
         raise FraudmartError(
             f"{path} is not a workbook that can be read. Unpack it if it is a zip archive, "
             f"or save it again without a password.\n{error}"
         ) from None
-    return {name: list(zip(*table.to_pydict().values(), strict=True)) for name, table in tables.items()}
+
+
+def _rows(workbook: fastexcel.ExcelReader, name: str) -> list[Cells]:
+    """Cells as text. A number keeps only 15 digits, so a longer one is written as Excel shows it, and is no id."""
+    texts, numbers = (
+        workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes=type, eager=True).to_pydict().values()
+        for type in _READINGS
+    )
+    columns = [
+        [
+            f"{float(cell):.14E}" if is_number and len(cell) > 15 and cell.isdigit() else cell
+            for cell, is_number in zip(*column, strict=True)
+        ]
+        for column in zip(texts, numbers, strict=True)
+    ]
+    return list(zip(*columns, strict=True))

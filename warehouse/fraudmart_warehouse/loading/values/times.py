@@ -20,6 +20,9 @@ _COUNTS = {
 _PLAIN_DATES = ("%Y-%m-%d", "%d-%b-%y", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y")
 _CLOCKS = (" %H:%M:%S", " %H:%M", "", " %H:%M:%S.%n", " %I:%M %p", " %I:%M:%S %p", " %I:%M:%S.%n %p")
 _ORDERS = ("%d-%m-%Y", "%m-%d-%Y", "%d-%m-%y", "%m-%d-%y", "%y-%m-%d")
+_ISO_DATE, _ISO_CLOCK = r"\d{4}-\d\d-\d\d", r"[ T]\d\d:\d\d:\d\d(\.\d+)?"
+_ISO_LOCAL = rf"{_ISO_DATE}({_ISO_CLOCK}|[ T]\d\d:\d\d)?"
+_ISO_ZONED = rf"{_ISO_DATE}{_ISO_CLOCK}(Z|[-+]\d\d(:?\d\d)?)"
 _DOUBTFUL_DATE = r"^\s*(\d\d?[-/. ]+\d\d?[-/. ]+(?:\d{4}|\d\d))(?:\D|$)"
 _OFFSET = r"(:\d\d(?:\.\d+)?(?: [AP]M)?) ?(?:UTC|GMT)?([-+]\d\d(?::?\d\d)?)$"
 _RESPELLINGS = (
@@ -38,8 +41,10 @@ def time_sql(value: str, date_format: str | None, orders: Sequence[str]) -> str:
         respelled = f"regexp_replace({respelled}, {text(pattern)}, {text(replacement)})"
     formats = [date + clock for date in (*orders, *_PLAIN_DATES) for clock in _CLOCKS]
     zoned = f"regexp_replace({respelled}, {text(_OFFSET)}, '\\1\\2')"
+    # The cast is quick, but is given strict ISO only: it would drop an offset or a PM without a word.
     spelled = f"""case
-        when {value} like '____-__-_____:__:__' then try_cast({value} as timestamp)
+        when regexp_full_match({value}, {text(_ISO_LOCAL)}) then try_cast({value} as timestamp)
+        when regexp_full_match({value}, {text(_ISO_ZONED)}) then try(try_cast({value} as timestamptz)::timestamp)
         when regexp_matches({respelled}, {text(_OFFSET)})
             then {_strptime(zoned, [f"{each}%z" for each in formats if "%M" in each])}
         else {_strptime(respelled, formats)} end"""
