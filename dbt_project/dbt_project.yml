@@ -4,6 +4,12 @@ config-version: 2
 require-dbt-version: [">=1.11.0", "<2.0.0"]
 profile: fraudmart
 
+# Run from a checkout, this project builds the demo's workspace and must name its schemas as a workspace does.
+# As a package it leaves that to its host.
+macro-paths:
+  - macros
+  - "{{ '../warehouse/fraudmart_warehouse/template/macros' if target.name == 'fraudmart_demo' else 'none' }}"
+
 flags:
   send_anonymous_usage_stats: false
 
@@ -46,7 +52,7 @@ vars:
     scenario_turnover_growth: 1.52
     scenario_decay: 0.3
     scenario_improvement: 0.7
-    remote_channels: []
+    remote_channels: [online, mobile]
     psd2_rates_seed: fraudmart_psd2_rates
 
     gate_volume_share: 0.25
@@ -58,8 +64,14 @@ vars:
 models:
   fraudmart:
     staging: {+schema: staging, +materialized: view}
-    state: {+schema: state, +materialized: by_day}
-    features: {+schema: features, +materialized: view}
+    state:
+      +schema: state
+      +materialized: by_day
+      steps: {+materialized: ephemeral}
+    features:
+      +schema: features
+      +materialized: view
+      steps: {+materialized: ephemeral}
     ml: {+schema: ml, +materialized: kept}
     marts: {+schema: marts, +materialized: view}
     risk:

@@ -7,7 +7,7 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,6 +22,11 @@ from fraudmart_warehouse.tables import input_tables
 from fraudmart_warehouse.warehouse import Warehouse
 
 TEMPLATE = Path(__file__).parent / "template"
+
+
+@lru_cache(maxsize=1)
+def _read_json(path: Path, _changed_at: int) -> dict[str, Any]:
+    return json.loads(path.read_bytes())
 
 
 class Workspace:
@@ -67,19 +72,21 @@ class Workspace:
     def database_file(self) -> Path:
         if not self.is_host:
             return self.root / "warehouse.duckdb"
-        from fraudmart_warehouse.dbt import profile_database
+        from fraudmart_warehouse.profiles import profile_database
 
         return profile_database(self.root, self.project["profile"])
 
-    def nodes(self) -> dict[str, dict[str, Any]]:
-        """The models in dbt's manifest by name, ours winning over a team's of the same name."""
+    def manifest(self) -> dict[str, Any]:
         if not self.manifest_file.exists():
             from fraudmart_warehouse.dbt import invoke
 
             self.install_package()
             invoke(self.root, ["parse"])
-        nodes = json.loads(self.manifest_file.read_bytes())["nodes"].values()
-        models = (node for node in nodes if node["resource_type"] == "model")
+        return _read_json(self.manifest_file, self.manifest_file.stat().st_mtime_ns)
+
+    def nodes(self) -> dict[str, dict[str, Any]]:
+        """The models in dbt's manifest by name, ours winning over a team's of the same name."""
+        models = (node for node in self.manifest()["nodes"].values() if node["resource_type"] == "model")
         return {node["name"]: node for node in sorted(models, key=lambda node: node["package_name"] == "fraudmart")}
 
     def connect(self, read_only: bool) -> Engine:

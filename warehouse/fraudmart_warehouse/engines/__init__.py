@@ -12,6 +12,12 @@ if TYPE_CHECKING:
 
 
 class Engine(Protocol):
+    def quoted(self, name: str) -> str:
+        """An identifier in which any text stays text."""
+
+    def text(self, value: object) -> str:
+        """A string literal in which any text stays text."""
+
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:
         """A small result, as plain Python values."""
 
@@ -30,7 +36,7 @@ class Engine(Protocol):
     def append(self, relation: str, rows: pa.Table | Sequence[dict[str, Any]]) -> None:
         """Add rows, matching columns by name."""
 
-    def append_mapped(self, relation: str, sql: str, function: Callable[[pa.RecordBatch], pa.RecordBatch]) -> None:
+    def append_mapped(self, relation: str, sql: str, function: Callable[[pa.RecordBatch], pa.Table]) -> None:
         """Add `function` of each batch of a query, all or nothing, in bounded memory, where the data lives."""
 
     def replace_days(self, relation: str, column: str, first: date, last: date, rows: pa.Table | str | None) -> None:

@@ -18,7 +18,19 @@ if TYPE_CHECKING:
 BATCH_ROWS = 122_880  # One DuckDB row group.
 
 
+def text(value: object) -> str:
+    """A DuckDB string literal, for the places that take no parameter."""
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
 class DuckEngine:
+    quoted = staticmethod(quoted)
+    text = staticmethod(text)
+
     def __init__(self, path: Path, timezone: str, memory_limit: str | None, read_only: bool) -> None:
         try:
             self.connection = duckdb.connect(path, read_only=read_only)
@@ -72,12 +84,10 @@ class DuckEngine:
         self.connection.execute(f"insert into {relation} by name from incoming")
         self.connection.unregister("incoming")
 
-    def append_mapped(self, relation: str, sql: str, function: Callable[[pa.RecordBatch], pa.RecordBatch]) -> None:
-        import pyarrow as pa
-
+    def append_mapped(self, relation: str, sql: str, function: Callable[[pa.RecordBatch], pa.Table]) -> None:
         with self.atomic():
             for batch in self.stream(sql):
-                self.append(relation, pa.Table.from_batches([function(batch)]))
+                self.append(relation, function(batch))
 
     def replace_days(self, relation: str, column: str, first: date, last: date, rows: pa.Table | str | None) -> None:
         with self.atomic():
@@ -105,12 +115,3 @@ class DuckEngine:
 
     def close(self) -> None:
         self.connection.close()
-
-
-def text(value: object) -> str:
-    """A DuckDB string literal, for the places that take no parameter."""
-    return "'" + str(value).replace("'", "''") + "'"
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,37 @@
+{# The expressions that engines spell differently. The default is DuckDB's. #}
+
+{% macro days_between(earlier, later) %}
+    {{ return(adapter.dispatch("days_between", "fraudmart")(earlier, later)) }}
+{% endmacro %}
+{% macro default__days_between(earlier, later) %} (({{ later }}) - ({{ earlier }})) {% endmacro %}
+
+{% macro micros(moment) %} {{ return(adapter.dispatch("micros", "fraudmart")(moment)) }} {% endmacro %}
+{% macro default__micros(moment) %} epoch_us({{ moment }}) {% endmacro %}
+
+{# A repeatable number from 0 to 2^32 - 1 for a text, the same on every engine. #}
+{% macro number_of(text) %} {{ return(adapter.dispatch("number_of", "fraudmart")(text)) }} {% endmacro %}
+{% macro default__number_of(text) %} cast('0x' || substr(md5({{ text }}), 1, 8) as bigint) {% endmacro %}
+
+{# An aggregate that changes when any row of its group does. #}
+{% macro checksum(columns) %} {{ return(adapter.dispatch("checksum", "fraudmart")(columns)) }} {% endmacro %}
+{% macro default__checksum(columns) %} cast(sum(hash({{ columns }})) as string) {% endmacro %}
+
+{% macro json_number(column, key) %}
+    {{ return(adapter.dispatch("json_number", "fraudmart")(column, key)) }}
+{% endmacro %}
+{% macro default__json_number(column, key) %}
+    cast(json_extract({{ column }}, {{ text("/" ~ key | replace("~", "~0") | replace("/", "~1")) }}) as double)
+{% endmacro %}
+
+{# A timestamp that carries a zone, as the workspace's local time. #}
+{% macro local_time(column) %} {{ return(adapter.dispatch("local_time", "fraudmart")(column)) }} {% endmacro %}
+{% macro default__local_time(column) %} timezone({{ text(var("timezone")) }}, {{ column }}) {% endmacro %}
+
+{# A string literal and an identifier in which users' text stays text. #}
+{% macro text(value) %} {{ return(adapter.dispatch("text", "fraudmart")(value | string)) }} {% endmacro %}
+{% macro default__text(value) %} {{ return("'" ~ value | replace("'", "''") ~ "'") }} {% endmacro %}
+
+{% macro identifier(name) %}
+    {% set mark = adapter.quote("")[0] %}
+    {{ return(mark ~ name | replace(mark, mark ~ mark) ~ mark) }}
+{% endmacro %}

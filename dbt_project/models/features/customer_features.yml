@@ -1,0 +1,113 @@
+version: 2
+
+models:
+  - name: customer_features
+    description: >-
+      One row per customer and day, from what was known before `as_of` began: for each payee on each day that a
+      transfer to them was attempted, and for everyone on the day after the last transaction. Each column's
+      description is the wording of its reason.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [customer_id, as_of]}}
+    columns:
+      - {name: customer_id, description: Empty for the payee of whom nothing is known}
+      - {name: as_of, description: The day that the row is for}
+      - {name: amount_a, description: Spending on car rental in 14 days}
+      - {name: count_a, description: Payments for car rental in 14 days}
+      - {name: share_a, description: Share of spending on car rental in 14 days}
+      - {name: amount_c, description: Spending on cash machines in 14 days}
+      - {name: count_c, description: Payments for cash machines in 14 days}
+      - {name: share_c, description: Share of spending on cash machines in 14 days}
+      - {name: amount_f, description: Spending on restaurants in 14 days}
+      - {name: count_f, description: Payments for restaurants in 14 days}
+      - {name: share_f, description: Share of spending on restaurants in 14 days}
+      - {name: amount_h, description: Spending on hotels in 14 days}
+      - {name: count_h, description: Payments for hotels in 14 days}
+      - {name: share_h, description: Share of spending on hotels in 14 days}
+      - {name: amount_j, description: Spending on utilities in 14 days}
+      - {name: count_j, description: Payments for utilities in 14 days}
+      - {name: share_j, description: Share of spending on utilities in 14 days}
+      - {name: amount_o, description: Spending on services in 14 days}
+      - {name: count_o, description: Payments for services in 14 days}
+      - {name: share_o, description: Share of spending on services in 14 days}
+      - {name: amount_q, description: Spending on bank branches in 14 days}
+      - {name: count_q, description: Payments for bank branches in 14 days}
+      - {name: share_q, description: Share of spending on bank branches in 14 days}
+      - {name: amount_r, description: Spending on retail in 14 days}
+      - {name: count_r, description: Payments for retail in 14 days}
+      - {name: share_r, description: Share of spending on retail in 14 days}
+      - {name: amount_t, description: Spending on wholesale in 14 days}
+      - {name: count_t, description: Payments for wholesale in 14 days}
+      - {name: share_t, description: Share of spending on wholesale in 14 days}
+      - {name: amount_u, description: Spending on gambling in 14 days}
+      - {name: count_u, description: Payments for gambling in 14 days}
+      - {name: share_u, description: Share of spending on gambling in 14 days}
+      - {name: amount_x, description: Spending on flights in 14 days}
+      - {name: count_x, description: Payments for flights in 14 days}
+      - {name: share_x, description: Share of spending on flights in 14 days}
+      - {name: amount_z, description: Spending on money transfers in 14 days}
+      - {name: count_z, description: Payments for money transfers in 14 days}
+      - {name: share_z, description: Share of spending on money transfers in 14 days}
+      - {name: count_mcc_groups, description: Merchant groups used in 14 days}
+      - {name: amount_spent, description: Spending in 14 days}
+      - {name: amount_largest, description: Largest payment in 14 days}
+      - {name: count_operations, description: Operations in 14 days}
+      - {name: count_active_days, description: Active days out of the last 14}
+      - {name: count_purchase, description: Purchases in 14 days}
+      - {name: count_transfer, description: Transfers made in 14 days}
+      - {name: count_cash_withdrawal, description: Cash withdrawals in 14 days}
+      - {name: count_cash_deposit, description: Cash deposits in 14 days}
+      - {name: count_balance_inquiry, description: Balance checks in 14 days}
+      - {name: count_service, description: Service operations in 14 days}
+      - {name: count_small_cash, description: Small cash withdrawals in 14 days}
+      - {name: count_small_deposit, description: Small cash deposits in 14 days}
+      - {name: count_night, description: Operations before 6 am in 14 days}
+      - {name: count_declined, description: Declined operations in 14 days}
+      - {name: count_blocked, description: Own payments blocked in 14 days}
+      - {name: count_new_payees, description: New payees in 14 days}
+      - {name: count_new_merchants, description: New merchants in 14 days}
+      - name: count_quick_outflow
+        description: "Transfers and withdrawals within 3 hours of money coming in, in 14 days"
+      - {name: count_operations_3d, description: Operations in 3 days}
+      - {name: count_balance_inquiry_3d, description: Balance checks in 3 days}
+      - {name: share_purchase, description: Share of operations that were purchases}
+      - {name: share_balance_inquiry, description: Share of operations that were balance checks}
+      - {name: share_cash_withdrawal, description: Share of operations that were cash withdrawals}
+      - {name: count_tests, description: "Balance checks, service operations and small withdrawals in 14 days"}
+      - {name: days_since_inquiry, description: Days since the last balance check}
+      - {name: days_since_service, description: Days since the last service operation}
+      - {name: days_since_small_cash, description: Days since the last small withdrawal}
+      - {name: account_age_days, description: Account age in days}
+      - {name: days_since_first_seen, description: "Days since first seen, up to 28"}
+      - {name: days_since_active, description: Days since the last operation}
+      - {name: count_operations_before, description: Operations in the four weeks before the last two}
+      - {name: activity_growth, description: Activity in 14 days as a multiple of the weeks before}
+      - {name: inquiry_growth, description: Balance checks in 14 days beyond the usual}
+      - {name: amount_outflow_before, description: Money sent or withdrawn in the four weeks before the last two}
+      - {name: count_in, description: Incoming transfers in 14 days}
+      - {name: count_new_payers, description: New payers in 14 days}
+      - {name: count_blocked_in, description: Incoming transfers blocked in 14 days}
+      - {name: amount_in, description: Money received in 14 days}
+      - {name: count_new_payers_3d, description: New payers in 3 days}
+      - {name: count_blocked_in_3d, description: Incoming transfers blocked in 3 days}
+      - {name: amount_in_3d, description: Money received in 3 days}
+      - {name: count_in_before, description: Incoming transfers in the four weeks before the last two}
+      - {name: count_new_payers_before, description: New payers in the four weeks before the last two}
+      - {name: amount_in_before, description: Money received in the four weeks before the last two}
+      - {name: amount_largest_in, description: Largest incoming transfer in 14 days}
+      - {name: share_new_payers, description: Share of incoming transfers that came from new payers}
+      - {name: share_from_new_payers, description: Share of incoming money that came from new payers}
+      - {name: days_since_inflow, description: Days since the last incoming transfer}
+      - {name: amount_outflow_3d, description: Money sent or withdrawn in 3 days}
+      - {name: share_passed_on, description: "Money sent or withdrawn against money received, in 14 days"}
+      - {name: share_passed_on_3d, description: "Money sent or withdrawn against money received, in 3 days"}
+      - {name: share_passed_on_quickly, description: Share of money received that left within 3 hours}
+      - {name: count_fraud_reports, description: Incoming transfers reported as fraud in 60 days}
+      - {name: count_genuine_reports, description: Doubted incoming transfers confirmed genuine in 60 days}
+      - {name: count_unreachable_reports, description: "Incoming transfers whose payer was unreachable, in 60 days"}
+      - {name: days_since_first_fraud, description: Days since the first fraud report on an incoming transfer}
+      - {name: days_since_last_fraud, description: Days since the last fraud report on an incoming transfer}
+      - {name: days_since_last_genuine, description: Days since an incoming transfer was confirmed genuine}
+      - {name: count_drops_paid_by, description: Known drops among the payers of 30 days}
+      - {name: count_drops_paid, description: Known drops among the payees of 30 days}
+      - {name: count_drops_joint, description: Known drops who share an account}
+      - {name: is_known_drop, description: Record as a known drop}

@@ -1,0 +1,31 @@
+with
+    observed as (
+        select model_version, {{ first_of("week") }} as week, feature, bin, sum(count_rows) as count_rows
+        from {{ ref("fraudmart", "observed_bins") }}
+        group by all
+    ),
+
+    weeks as (select model_version, week, feature, sum(count_rows) as count_sampled from observed group by all),
+
+    -- An empty bin would make the index infinite, so no share counts as less than one in a thousand.
+    shares as (
+        select
+            model_version,
+            week,
+            feature,
+            count_sampled,
+            greatest(training.share, 0.001) as expected,
+            greatest({{ ratio("coalesce(count_rows, 0)", "count_sampled") }}, 0.001) as seen
+        from weeks
+        join {{ ref("fraudmart", "training_bins") }} as training using (model_version, feature)
+        left join observed using (model_version, week, feature, bin)
+    ),
+
+    indexes as (
+        select model_version, week, feature, cast(count_sampled as bigint) as count_sampled, sum((seen - expected) * ln(seen / expected)) as psi
+        from shares
+        group by all
+    )
+
+select *, case when psi >= 0.25 then 'shifted' when psi >= 0.1 then 'watch' else 'stable' end as level
+from indexes

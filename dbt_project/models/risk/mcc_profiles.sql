@@ -1,0 +1,40 @@
+with
+    now as (select max(last_day) as last_day from {{ ref("fraudmart", "calendar") }}),
+
+    frauds as (
+        select payee_id as customer_id, min(day) as fraud_day
+        from {{ ref("fraudmart", "label_history") }}
+        where outcome = 'fraud' and replaced_at = timestamp '2700-01-01'
+        group by payee_id
+    ),
+
+    -- The drops of the last 30 days on the morning of their first fraud, and the last week's other payees.
+    payees as (
+        select customer_id, fraud_day is not null as is_drop, coalesce(fraud_day, max(day)) as as_of
+        from {{ ref("fraudmart", "payee_days") }} as payee_days
+        left join frauds using (customer_id)
+        where
+            day > (select last_day - 30 from now)
+            and (fraud_day is not null or day > (select last_day - 7 from now))
+            and exists (select 1 from frauds)
+        group by customer_id, fraud_day
+    ),
+
+    profiles as (
+        select
+            is_drop,
+            count(*) as count_payees
+            {% for group in mcc_groups() %}
+                , avg(cast(amount_{{ group }} as double)) as mean_{{ group }},
+                avg(case when amount_{{ group }} > 0 then 100.0 else 0.0 end) as active_{{ group }}
+            {% endfor %}
+        from payees
+        join {{ ref("fraudmart", "customer_features") }} as features using (customer_id, as_of)
+        group by is_drop
+    )
+
+{% for group in mcc_groups() %}
+    select '{{ group | upper }}' as mcc_group, is_drop, count_payees, mean_{{ group }} as mean_amount, cast(active_{{ group }} as double) as spent_any_pct
+    from profiles
+    {{ "union all" if not loop.last }}
+{% endfor %}

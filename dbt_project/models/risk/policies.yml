@@ -1,0 +1,165 @@
+version: 2
+
+models:
+  - name: fbp_fpr_daily
+    description: One row per day and policy.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [period, policy]}}
+    columns: &figures
+      - {name: period, description: The period's first day}
+      - {name: policy, description: "incumbent, actual, hybrid or model"}
+      - name: turnover
+        description: "The purchases, transfers and cash withdrawals that the policy did not block and that were not declined"
+      - name: missed_fraud_amount
+        description: The part of turnover labelled fraud. Null where the label feed does not reach
+      - {name: fbp, description: "Fraud Basis Point: missed_fraud_amount / labelled_turnover × 10,000"}
+      - {name: blocked_fraud, description: Blocks of fraud (F)}
+      - name: blocked_genuine
+        description: "Blocks of genuine transactions (G), counting those that really passed and have no report"
+      - {name: blocked_unreachable, description: Blocks of unknown outcome (U)}
+      - name: fpr_pct
+        description: "False Positive Ratio: G / (F + G + U) × 100. Not a classifier's false positive rate"
+      - {name: is_mature, description: The period's end is label_maturity_days old}
+      - {name: days_covered, description: "Days of the period that have transactions and, for a what-if, are scored"}
+      - {name: labelled_turnover, description: The turnover of the days that the label feed reaches}
+      - {name: approval_rate_pct, description: The share of payments that the policy did not block}
+      - name: released_unknown_amount
+        description: What the policy lets through that was really blocked and has no known outcome
+      - {name: fbp_worst_case, description: FBP if all of released_unknown_amount were fraud}
+      - {name: incumbent_turnover, description: The incumbent's turnover on the same days}
+      - {name: incumbent_missed_fraud_amount, description: The incumbent's missed fraud on the same days}
+      - {name: incumbent_fbp, description: The incumbent's FBP on the same days}
+      - {name: incumbent_blocked_genuine, description: The incumbent's genuine blocks on the same days}
+      - {name: incumbent_fpr_pct, description: The incumbent's FPR on the same days}
+      - {name: cost_refunds, description: Missed fraud × refund_share}
+      - {name: cost_calls_and_reviews, description: "A call for each block, and a review for each that is not genuine"}
+      - {name: cost_lost_customers, description: Genuine blocks × lost_customer_share × cost_per_lost_customer}
+      - {name: cost_total, description: The three costs together}
+
+  - name: fbp_fpr_monthly
+    description: One row per calendar month and policy, computed from the month's sums.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [period, policy]}}
+    columns: *figures
+
+  - name: fbp_fpr_by_segment
+    description: One row per month, policy and segment. The segments of one dimension add up to the month.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [period, policy, dimension, segment]}}
+    columns:
+      - {name: period, description: The month's first day}
+      - {name: dimension, description: "kind, channel or mcc_group"}
+      - {name: segment, description: The dimension's value}
+      - {name: policy, description: "incumbent, actual, hybrid or model"}
+      - name: turnover
+        description: "The purchases, transfers and cash withdrawals that the policy did not block and that were not declined"
+      - name: missed_fraud_amount
+        description: The part of turnover labelled fraud. Null where the label feed does not reach
+      - {name: fbp, description: "Fraud Basis Point: missed_fraud_amount / labelled_turnover × 10,000"}
+      - {name: blocked_fraud, description: Blocks of fraud (F)}
+      - name: blocked_genuine
+        description: "Blocks of genuine transactions (G), counting those that really passed and have no report"
+      - {name: blocked_unreachable, description: Blocks of unknown outcome (U)}
+      - name: fpr_pct
+        description: "False Positive Ratio: G / (F + G + U) × 100. Not a classifier's false positive rate"
+      - {name: is_mature, description: The period's end is label_maturity_days old}
+      - {name: days_covered, description: "Days of the period that have transactions and, for a what-if, are scored"}
+      - {name: labelled_turnover, description: The turnover of the days that the label feed reaches}
+      - {name: approval_rate_pct, description: The share of payments that the policy did not block}
+      - name: released_unknown_amount
+        description: What the policy lets through that was really blocked and has no known outcome
+      - {name: fbp_worst_case, description: FBP if all of released_unknown_amount were fraud}
+      - {name: incumbent_turnover, description: The incumbent's turnover on the same days}
+      - {name: incumbent_missed_fraud_amount, description: The incumbent's missed fraud on the same days}
+      - {name: incumbent_fbp, description: The incumbent's FBP on the same days}
+      - {name: incumbent_blocked_genuine, description: The incumbent's genuine blocks on the same days}
+      - {name: incumbent_fpr_pct, description: The incumbent's FPR on the same days}
+      - {name: cost_refunds, description: Missed fraud × refund_share}
+      - {name: cost_calls_and_reviews, description: "A call for each block, and a review for each that is not genuine"}
+      - {name: cost_lost_customers, description: Genuine blocks × lost_customer_share × cost_per_lost_customer}
+      - {name: cost_total, description: The three costs together}
+
+  - name: fbp_scenarios
+    description: >-
+      One row per policy, scenario and month of the coming year. It starts from the FBP of the latest 90 mature days,
+      and grows attempts and turnover as the scenario_ settings say.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [policy, scenario, months_ahead]}}
+    columns:
+      - {name: policy, description: The policy whose FBP is projected}
+      - {name: scenario, description: "decays (the model is left alone), level or improves"}
+      - {name: months_ahead, description: 0 to 12}
+      - {name: period, description: The month's first day}
+      - {name: turnover, description: Projected turnover for the month}
+      - {name: fbp, description: Projected Fraud Basis Point}
+      - name: is_start_mature
+        description: "False where the policy has no mature day yet, so that the start is too low"
+      - {name: missed_fraud_amount, description: Projected missed fraud for the month}
+
+  - name: psd2_fraud_rate
+    description: >-
+      One row per period, payment type and exemption threshold: executed remote fraud against the reference rate.
+      `remote_channels` says what is remote.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [period_type, period, payment_type, exemption_eur]}}
+    columns:
+      - {name: period_type, description: quarter or trailing_90_days}
+      - {name: period, description: The period's first day}
+      - {name: period_end, description: The period's last day}
+      - {name: payment_type, description: remote_card or remote_transfer}
+      - {name: amount_total, description: The value of the remote payments that were executed}
+      - {name: amount_fraud, description: The part labelled fraud. Null where the label feed does not reach}
+      - {name: fraud_rate_bp, description: "Fraud value over all value on labelled days, in basis points"}
+      - {name: is_mature, description: The period's end is label_maturity_days old}
+      - {name: days_covered, description: Days with such payments}
+      - {name: exemption_eur, description: The largest payment that the exemption covers}
+      - {name: reference_rate_bp, description: The highest fraud rate that allows it}
+      - {name: is_within_reference, description: Provisional while the period is immature}
+
+  - name: label_arrival
+    description: One row per delay, in days, after which fraud that passed was first reported.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [days_since_transaction]}}
+    columns:
+      - {name: days_since_transaction, description: Calendar days from the transaction to its report}
+      - {name: count_reports, description: Reports with that delay}
+      - name: reported_by_then_pct
+        description: "The share of fraud known by then, corrected for days too young to show the delay"
+
+  - name: threshold_tradeoff
+    description: >-
+      One row per model and threshold, on the validation days on which its threshold was chosen. A block of unknown
+      outcome counts as the model's probability.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [model_version, threshold]}}
+    columns:
+      - {name: policy, description: hybrid or model}
+      - {name: model_version, description: The model behind the policy}
+      - {name: is_champion, description: That model is in use}
+      - {name: threshold, description: The expected loss from which a payment is blocked}
+      - {name: is_operating_point, description: The threshold that training chose}
+      - {name: blocks_per_day, description: Blocks on an average day}
+      - {name: blocked_fraud, description: Blocks of fraud}
+      - {name: blocked_genuine, description: Blocks of genuine payments}
+      - {name: missed_fraud_amount, description: Fraud that passes}
+      - {name: fbp, description: Fraud Basis Point}
+      - {name: fpr_pct, description: False Positive Ratio}
+      - {name: approval_rate_pct, description: The share of payments that pass}
+      - {name: fraud_value_caught_pct, description: The share of fraud value that is blocked}
+      - {name: incumbent_blocked_genuine, description: The incumbent's genuine blocks on the same days}
+      - {name: incumbent_missed_fraud_amount, description: The incumbent's missed fraud on the same days}
+
+  - name: rule_performance
+    description: One row per rule that has had a hit.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [rule]}}
+    columns:
+      - {name: rule, description: The rule's name}
+      - {name: count_hits, description: Transactions that met its condition}
+      - {name: hits_per_day, description: Hits on an average day}
+      - {name: count_judged, description: "Hits with a known outcome on mature, labelled days"}
+      - {name: precision, description: The share of those that were fraud}
+      - {name: count_fraud, description: Frauds among all hits so far}
+      - name: count_fraud_beyond_model
+        description: Frauds among its hits on scored days that the model policy let through
+      - {name: amount_fraud_beyond_model, description: Their value}

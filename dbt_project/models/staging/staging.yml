@@ -1,0 +1,84 @@
+version: 2
+
+models:
+  - name: stg_transactions
+    description: One row per transaction, with its kind and day filled in.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [transaction_id]}}
+      - fraudmart.holds:
+          name: transactions_are_complete
+          description: "Every transaction needs occurred_at, customer_id and amount."
+          arguments: {condition: "occurred_at is not null and customer_id is not null and amount is not null"}
+      - fraudmart.holds:
+          name: kinds_are_known
+          description: "Map your own words in `inputs.transactions.values.kind`."
+          arguments: {condition: "kind in ('purchase', 'transfer', 'cash_withdrawal', 'cash_deposit', 'balance_inquiry', 'service', 'refund', 'other')"}
+
+  - name: stg_decisions
+    description: One row per transaction with a decision.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [transaction_id]}}
+      - fraudmart.holds:
+          name: decisions_are_known
+          description: "Map your own words in `inputs.decisions.values`."
+          arguments: {condition: "decision in ('blocked', 'warned', 'passed') and incumbent_decision in ('blocked', 'warned', 'passed')"}
+
+  - name: stg_labels
+    description: One row per report on a transaction.
+    data_tests:
+      - fraudmart.holds:
+          name: outcomes_are_known
+          description: "Map your own words in `inputs.labels.values.outcome`."
+          arguments: {condition: "outcome in ('fraud', 'genuine', 'unreachable')"}
+
+  - name: stg_customers
+    description: One row per customer.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [customer_id]}}
+
+  - name: stg_customer_labels
+    description: One row per finding on a customer, with the time during which it held.
+    data_tests:
+      - fraudmart.holds:
+          name: findings_are_complete
+          description: Every customer label needs customer_id and is_drop.
+          arguments: {condition: "customer_id is not null and is_drop is not null"}
+
+  - name: stg_accounts
+    description: One row per account and holder.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [account_id, customer_id]}}
+
+  - name: stg_merchants
+    description: One row per version of a merchant's details.
+    data_tests:
+      - fraudmart.holds:
+          name: merchants_have_ids
+          description: Every merchant needs a merchant_id.
+          arguments: {condition: "merchant_id is not null"}
+
+  - name: stg_signals
+    description: One row per value of a signal, with the time during which it held.
+    data_tests:
+      - fraudmart.holds:
+          name: signals_have_one_subject
+          description: "A signal needs a name, and either a transaction_id or a customer_id."
+          arguments: {condition: "name is not null and (transaction_id is null) != (customer_id is null)"}
+
+  - name: stg_rates
+    description: One row per currency and period.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [currency, known_at]}}
+      - fraudmart.holds:
+          name: rates_are_positive
+          description: A rate must be above zero.
+          arguments: {condition: "rate > 0"}
+
+  - name: stg_mcc_ranges
+    description: One row per range of the MCC seed in use.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [mcc_from, mcc_to]}}
+      - fraudmart.holds:
+          name: mcc_groups_are_known
+          description: A group is one of the twelve letters.
+          arguments: {condition: "mcc_group in ('A', 'C', 'F', 'H', 'J', 'O', 'Q', 'R', 'T', 'U', 'X', 'Z')"}

@@ -1,0 +1,1 @@
+{{ config(materialized="kept") }} {{ no_rows(model.columns) }}

@@ -1,0 +1,78 @@
+with
+    transactions as (select * from {{ ref("fraudmart", "stg_transactions") }} where {{ in_days("occurred_at") }}),
+
+    decisions as (select * from {{ ref("fraudmart", "stg_decisions") }}),
+
+    rates as (
+        select *
+        from {{ ref("fraudmart", "stg_rates") }}
+        where
+            known_at < {{ end_day() }} and replaced_at > {{ first_day() }}
+            and currency != {{ text((var("base_currency") or "") | upper) }}
+    ),
+
+    merchants as (
+        select *
+        from {{ ref("fraudmart", "stg_merchants") }}
+        where known_at < {{ end_day() }} and replaced_at > {{ first_day() }}
+    ),
+
+    described as (
+        select
+            t.*,
+            coalesce(t.mcc, merchants.mcc) as known_mcc,
+            merchants.category,
+            rates.rate,
+            t.kind in ('purchase', 'transfer', 'cash_withdrawal') and not t.is_declined as is_payment,
+            coalesce(decisions.decision = 'blocked', false) as is_blocked,
+            coalesce(decisions.incumbent_decision = 'blocked', false) as is_blocked_by_incumbent,
+            coalesce(decisions.incumbent_decision = 'warned', false) as is_warned_by_incumbent,
+            coalesce(decisions.has_baseline, false) as has_baseline
+        from transactions as t
+        left join decisions on t.transaction_id = decisions.transaction_id
+        left join
+            rates
+            on t.currency = rates.currency and t.occurred_at >= rates.known_at and t.occurred_at < rates.replaced_at
+        left join
+            merchants
+            on t.merchant_id = merchants.merchant_id
+            and t.occurred_at >= merchants.known_at
+            and t.occurred_at < merchants.replaced_at
+    ),
+
+    mcc_groups as (
+        select known_mcc, min_by(mcc_group, (mcc_to - mcc_from) * 10000 + mcc_from) as mcc_group
+        from (select mcc as known_mcc from transactions union select mcc from merchants) as codes
+        join {{ ref("fraudmart", "stg_mcc_ranges") }} on try_cast(known_mcc as int) between mcc_from and mcc_to
+        group by known_mcc
+    )
+
+select
+    day,
+    transaction_id,
+    occurred_at,
+    customer_id,
+    payee_id,
+    merchant_id,
+    account_id,
+    kind,
+    channel,
+    category,
+    known_mcc as mcc,
+    coalesce(mcc_group, case kind when 'transfer' then 'Z' when 'cash_withdrawal' then 'C' else 'R' end) as mcc_group,
+    currency,
+    rate,
+    {% for money in ["amount", "balance_before", "balance_after"] %}
+        coalesce(cast({{ money }} * rate as decimal(18, 4)), {{ money }}) as {{ money }},
+    {% endfor %}
+    extras,
+    is_declined,
+    is_payment,
+    -- The incumbent's verdict, not the actual one, so that scores never feed on themselves.
+    is_payment and not is_blocked_by_incumbent as is_spent,
+    is_blocked,
+    is_blocked_by_incumbent,
+    is_warned_by_incumbent,
+    has_baseline
+from described
+left join mcc_groups using (known_mcc)
