@@ -66,7 +66,9 @@ def _completed(parsed: Parsed) -> str:
         name if name in present else f"null::{parsed.table.columns[name]} as {name}"
         for name in content_columns(parsed.table)
     ]
-    rows = f"(select {', '.join(columns)}, _file, rowid as _row from {parsed.rows})"
+    # A reading that was given up has used the first row ids.
+    first = parsed.scratch.value(f"select rowid from {parsed.rows} limit 1") or 0
+    rows = f"(select {', '.join(columns)}, _file, rowid - {first} + 1 as _row from {parsed.rows})"
     if parsed.table.name == "transactions" and parsed.scratch.run(f"from {rows} where transaction_id is null limit 1"):
         return _with_ids(parsed, rows)
     return rows
