@@ -8,6 +8,7 @@ import typer
 
 from fraudmart_cli.options import HERE, Format, FormatOption, Target, WorkspaceOption
 from fraudmart_cli.output import progress, show
+from fraudmart_cli.pipeline import built
 from fraudmart_models.methods.catalog import METHODS, SAMPLERS, SEARCHES, SELECTORS
 from fraudmart_models.methods.recipe import Recipe
 from fraudmart_warehouse.errors import FraudmartError
@@ -108,7 +109,8 @@ def compare(
             raise FraudmartError("--label, --time, --folds and the like describe a file. Name one: compare FILE ...")
         from fraudmart_models.workspace_comparison import compare_workspace
 
-        compare_workspace(workspace, target, run)
+        with built(workspace) as warehouse:
+            compare_workspace(warehouse, target.value, run)
     elif label is None:
         raise FraudmartError("Say which column holds the label: --label NAME, --label POSITION or --label last.")
     else:

@@ -1,10 +1,11 @@
 """The `fraudmart` command. Modules import their libraries inside each command, so that it starts quickly."""
 
 import sys
+from collections.abc import Callable
 
 import typer
 
-from fraudmart_cli import loading, simulation, workspace
+from fraudmart_cli import compare, demo, loading, models, pipeline, simulation, workspace
 from fraudmart_cli.output import progress
 from fraudmart_warehouse.errors import FraudmartError
 
@@ -14,8 +15,24 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (workspace.init, loading.load, loading.unload, workspace.sql, simulation.simulate):
-    app.command()(command)
+PANELS: dict[str, list[Callable[..., None]]] = {
+    "Start": [demo.demo, workspace.init, simulation.simulate],
+    "From files to views": [
+        loading.load,
+        loading.unload,
+        pipeline.build,
+        pipeline.train,
+        pipeline.score,
+        pipeline.publish,
+        pipeline.run,
+    ],
+    "Look": [workspace.status, workspace.sql, models.explain],
+    "Judge models": [models.backtest, compare.compare],
+}
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+app.add_typer(models.app, name="models", rich_help_panel="Judge models")
 
 
 def main() -> None:

@@ -25,4 +25,14 @@ def sql(query: str, format: FormatOption = Format.table, workspace: WorkspaceOpt
     from fraudmart_warehouse.workspace import Workspace
 
     with Workspace(workspace).read() as warehouse:
-        show(warehouse.engine.rows(query), format)
+        columns, rows = warehouse.engine.ask(query)
+    show(rows, format, columns)
+
+
+def status(format: FormatOption = Format.table, workspace: WorkspaceOption = HERE) -> None:
+    """Show what the workspace holds, what it lacks and what needs attention."""
+    from fraudmart_models.status import status
+    from fraudmart_warehouse.workspace import Workspace
+
+    with Workspace(workspace).read() as warehouse:
+        show(status(warehouse), format)

@@ -14,16 +14,32 @@
     {% set found = [] %}
     {% for name in var("own_features") %}
         {% set relation = ref(name) %}
-        {% set columns = get_column_schema_from_query("select * from " ~ relation ~ " where false") if execute else [] %}
+        {% set columns = (
+            get_column_schema_from_query("select * from " ~ relation ~ " where false")
+            if execute
+            else []
+        ) %}
         {% set names = columns | map(attribute="name") | map("lower") | list %}
-        {% if execute and "transaction_id" not in names and not ("customer_id" in names and "as_of" in names) %}
-            {{ exceptions.raise_compiler_error(name ~ " needs the column transaction_id, or customer_id and as_of.") }}
+        {% if execute and "transaction_id" not in names and not (
+            "customer_id" in names and "as_of" in names
+        ) %}
+            {{
+                exceptions.raise_compiler_error(
+                    name ~ " needs the column transaction_id, or customer_id and as_of."
+                )
+            }}
         {% endif %}
         {% if execute and ("transaction_id" in names) == (key == "transaction") %}
             {% set numeric = [] %}
             {% for column in columns if column.name | lower not in ("transaction_id", "customer_id", "as_of") %}
-                {% if not modules.re.match("(?i)bool|dec|num|float|double|real|\\w*int(eger)?$", column.dtype) %}
-                    {{ exceptions.raise_compiler_error(name ~ "." ~ column.name ~ " must be a number or a boolean.") }}
+                {% if not modules.re.match(
+                    "(?i)bool|dec|num|float|double|real|\\w*int(eger)?$", column.dtype
+                ) %}
+                    {{
+                        exceptions.raise_compiler_error(
+                            name ~ "." ~ column.name ~ " must be a number or a boolean."
+                        )
+                    }}
                 {% endif %}
                 {% do numeric.append(column.name) %}
             {% endfor %}
@@ -35,7 +51,13 @@
 
 {# The names of the signals on transactions or on customers. #}
 {% macro signal_names(key) %}
-    {% set query = "select distinct name from " ~ ref("fraudmart", "stg_signals") ~ " where " ~ key ~ " is not null order by name" %}
+    {% set query = (
+        "select distinct name from "
+        ~ ref("fraudmart", "stg_signals")
+        ~ " where "
+        ~ key
+        ~ " is not null order by name"
+    ) %}
     {% set names = [] %}
     {% for row in (run_query(query) if execute else []) %} {% do names.append(row[0] | string) %} {% endfor %}
     {{ return(names) }}

@@ -22,7 +22,9 @@
 
 {% macro mapped_table(declared, relation, own) %}
     {% set where = "inputs." ~ declared.name %}
-    {% if not relation %} {{ exceptions.raise_compiler_error(where ~ " needs one of ref, source and table.") }} {% endif %}
+    {% if not relation %}
+        {{ exceptions.raise_compiler_error(where ~ " needs one of ref, source and table.") }}
+    {% endif %}
     {% set present = {} %}
     {% for column in get_column_schema_from_query("select * from " ~ relation ~ " where false") %}
         {% do present.update({column.name | lower: column}) %}
@@ -30,9 +32,15 @@
 
     {% set mapping = dict(own.get("columns", {}), _batch=own.get("arrived_at"), _row=own.get("arrived_at")) %}
     {% for name in own.get("columns", {}) if name not in declared.columns %}
-        {{ exceptions.raise_compiler_error(where ~ ".columns: " ~ name ~ " is none of " ~ declared.columns | join(", ")) }}
+        {{
+            exceptions.raise_compiler_error(
+                where ~ ".columns: " ~ name ~ " is none of " ~ declared.columns | join(", ")
+            )
+        }}
     {% endfor %}
-    {% set required = declared.config.meta.required + (["transaction_id"] if declared.name == "transactions" else []) %}
+    {% set required = declared.config.meta.required + (
+        ["transaction_id"] if declared.name == "transactions" else []
+    ) %}
 
     select
         {% for name, column in declared.columns.items() %}
@@ -41,13 +49,15 @@
             {% if not found and (mapping.get(name) or name in required) %}
                 {{
                     exceptions.raise_compiler_error(
-                        relation ~ " has no column " ~ wanted ~ ". Name one of " ~ present | join(", ")
-                        ~ " in " ~ where ~ ".columns." ~ name ~ "."
+                        relation ~ " has no column " ~ wanted ~ ". Name one of " ~ present
+                        | join(", ") ~ " in " ~ where ~ ".columns." ~ name ~ "."
                     )
                 }}
             {% endif %}
-            cast({{ mapped_column(column, found, own.get("values", {}).get(name, {})) }} as {{ column.data_type }})
-            as {{ name }}{{ "," if not loop.last }}
+            cast(
+                {{ mapped_column(column, found, own.get("values", {}).get(name, {})) }}
+                as {{ column.data_type }}
+            ) as {{ name }}{{ "," if not loop.last }}
         {% endfor %}
     from {{ relation }}
 {% endmacro %}
@@ -79,8 +89,10 @@
     {% elif column.name == "currency" %} upper({{ written }})
     {% elif column.name == "outcome" %}
         case
-            when lower({{ written }}) in ('1', 'true', 'yes') then 'fraud'
-            when lower({{ written }}) in ('0', 'false', 'no') then 'genuine'
+            when lower({{ written }}) in ('1', 'true', 'yes')
+            then 'fraud'
+            when lower({{ written }}) in ('0', 'false', 'no')
+            then 'genuine'
             else lower({{ written }})
         end
     {% elif column.name in ("kind", "decision", "baseline_decision") %} lower({{ written }})

@@ -1,7 +1,9 @@
 {# FBP, FPR and their costs for a group of rows of marts.reported_days. `period_end` is the period's last day. #}
 {% macro policy_figures(period_end) %}
     {% set blocks = "sum(blocked_fraud + blocked_genuine + blocked_unreachable)" %}
-    {% set refunds = "cast(" ~ labelled("missed_fraud_amount") ~ " as double) * " ~ var("refund_share") | float %}
+    {% set refunds = (
+        "cast(" ~ labelled("missed_fraud_amount") ~ " as double) * " ~ var("refund_share") | float
+    ) %}
     {% set handling %}
         cast({{ blocks }} as double) * {{ var("cost_per_call") | float }}
         + cast(sum(blocked_fraud + blocked_unreachable) as double) * {{ var("cost_per_review") | float }}
@@ -40,5 +42,11 @@
 {% macro fbp(missed, turnover) %} 10000 * {{ ratio(labelled(missed), labelled(turnover)) }} {% endmacro %}
 
 {% macro fpr_pct(prefix) %}
-    100 * {{ ratio("sum(" ~ prefix ~ "_genuine)", "sum(" ~ prefix ~ "_fraud + " ~ prefix ~ "_genuine + " ~ prefix ~ "_unreachable)") }}
+    100
+    * {{
+        ratio(
+            "sum(" ~ prefix ~ "_genuine)",
+            "sum(" ~ prefix ~ "_fraud + " ~ prefix ~ "_genuine + " ~ prefix ~ "_unreachable)",
+        )
+    }}
 {% endmacro %}

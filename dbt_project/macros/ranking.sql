@@ -15,7 +15,12 @@
 
 {# Aggregates over ranked_bins. Scores in one bin count as tied. #}
 {% macro average_precision() %}
-    {{ ratio("sum(count_fraud * " ~ ratio("count_fraud_above", "count_judged_above") ~ ")", "sum(count_fraud)") }}
+    {{
+        ratio(
+            "sum(count_fraud * " ~ ratio("count_fraud_above", "count_judged_above") ~ ")",
+            "sum(count_fraud)",
+        )
+    }}
 {% endmacro %}
 
 {% macro roc_auc() %}

@@ -46,6 +46,12 @@ def build(warehouse: Warehouse, progress: Progress, full_refresh: bool = False) 
     return True
 
 
+def is_stale(warehouse: Warehouse) -> bool:
+    """Whether anything was loaded or changed since the CLI's last build, as far as can be told without dbt."""
+    built = warehouse.mark("project"), warehouse.mark("data")
+    return built[0] is not None and built != (_project_state(warehouse), _data_state(warehouse))
+
+
 def follow_scores(warehouse: Warehouse, first: date, last: date) -> None:
     """Redo these days in the models that read scores, with the SQL that dbt compiled for them."""
     for model in READERS_OF_SCORES:

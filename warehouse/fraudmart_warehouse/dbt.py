@@ -1,7 +1,5 @@
 """The one gateway to dbt, which runs in this process."""
 
-import os
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
@@ -10,8 +8,7 @@ from typing import Any
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.cli.main import dbtRunner
 
-from fraudmart_warehouse.errors import BuildError, FraudmartError
-from fraudmart_warehouse.package import read_yaml
+from fraudmart_warehouse.errors import BuildError
 
 QUIET = [
     "--log-level=none",

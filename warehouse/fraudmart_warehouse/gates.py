@@ -19,19 +19,18 @@ def failures(warehouse: Warehouse) -> list[dict[str, Any]]:
     )
 
 
+def describe(failure: dict[str, Any]) -> str:
+    return "{day} {feed}, {measure}: {problem}: {value:,.6g} against a usual {usual_value:,.6g}".format_map(failure)
+
+
 def check(warehouse: Warehouse, accept: date | None = None) -> None:
     found = failures(warehouse)
     standing = [each for each in found if accept is None or each["day"] > accept]
     if standing:
         warehouse.set_mark("gate", "closed")
-        lines = (
-            f"  {each['day']} {each['feed']}, {each['measure']}: {each['problem']}: "
-            f"{each['value']:,.6g} against a usual {each['usual_value']:,.6g}"
-            for each in standing
-        )
         raise GateError(
             "A feed looks broken, so nothing was scored and the published files are unchanged.\n"
-            + "\n".join(lines)
+            + "\n".join(f"  {describe(each)}" for each in standing)
             + "\nDeliver the missing rows, correct them with `fraudmart load --update`, or take a load back with "
             f"`fraudmart unload`. If the data is right, run `fraudmart run --accept {standing[-1]['day']}`."
         )

@@ -52,7 +52,9 @@ def _write(warehouse: Warehouse, folder: Path) -> None:
                 name = view["name"]
                 query = f"select * from {warehouse.risk}.{name}"
                 if name in WINDOWED and last_scored:
-                    query += f" where {WINDOWED[name]} > date '{last_scored - timedelta(warehouse.settings.publish_days)}'"
+                    query += (
+                        f" where {WINDOWED[name]} > date '{last_scored - timedelta(warehouse.settings.publish_days)}'"
+                    )
                 if not isinstance(engine, DuckEngine):
                     writer.register("fetched", engine.read(query))
                     query = "from fetched"

@@ -34,7 +34,9 @@ class RunLog:
         def record(outcome: str) -> None:
             self._position += 1
             timing = {"started_at": started_at, "seconds": time.monotonic() - clock}
-            self._unwritten.append({"position": self._position, "step": name, "outcome": outcome, **timing, **vars(step)})
+            self._unwritten.append(
+                {"position": self._position, "step": name, "outcome": outcome, **timing, **vars(step)}
+            )
             self._write()
 
         try:

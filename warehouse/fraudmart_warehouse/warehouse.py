@@ -29,7 +29,9 @@ class Warehouse:
         self.settings = workspace.settings
         self._read_only = read_only
         # A host project names its own schemas. Each of our folders is one schema.
-        ours = [node for node in workspace.nodes().values() if node["fqn"][0] == "fraudmart"] if workspace.is_host else []
+        ours = (
+            [node for node in workspace.nodes().values() if node["fqn"][0] == "fraudmart"] if workspace.is_host else []
+        )
         names = {node["fqn"][1]: node["schema"] for node in ours}
         for schema in SCHEMAS:
             setattr(self, schema, names.get(schema, schema))
@@ -61,15 +63,16 @@ class Warehouse:
         return self.value(f"select max(day) from {self.state}.daily_volumes")
 
     def mark(self, name: str) -> str | None:
-        marks = self.engine.rows("select name, value from raw.marks order by sequence")
-        return {mark["name"]: mark["value"] for mark in marks}.get(name)
+        if not self.engine.columns("raw.marks"):
+            return None
+        return self.value(f"select value from raw.marks where name = '{name}' order by sequence desc limit 1")
 
     def set_mark(self, name: str, value: str) -> None:
         sequence = self.value("select coalesce(max(sequence), 0) + 1 from raw.marks")
         self.engine.append("raw.marks", [{"sequence": sequence, "name": name, "value": value}])
 
     def _check_format(self) -> None:
-        version = self.mark("format_version") if self.engine.columns("raw.marks") else None
+        version = self.mark("format_version")
         if version is None and not self._read_only:
             with self.engine.atomic():
                 for relation, columns in python_tables().items():

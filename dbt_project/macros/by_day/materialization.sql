@@ -9,13 +9,25 @@
     {% set plan = fraudmart.plan_build(sql) %}
 
     {% if plan.is_whole %}
-        {% do fraudmart.create_empty(relation, fraudmart.for_days(sql, "2700-01-01", "2700-01-01"), day_column) %}
+        {% do fraudmart.create_empty(
+            relation, fraudmart.for_days(sql, "2700-01-01", "2700-01-01"), day_column
+        ) %}
     {% elif plan.first_day %} {% do fraudmart.delete_days(relation, day_column, plan.first_day) %}
     {% endif %}
 
     {% if plan.first_day %}
-        {% set earlier = "(select * from " ~ relation ~ " where " ~ day_column ~ " < " ~ fraudmart.first_day() ~ ")" %}
-        {% set query = modules.re.sub("(?s)/\\*earlier\\*/.*?/\\*rows\\*/", earlier | replace("\\", "\\\\"), sql) %}
+        {% set earlier = (
+            "(select * from "
+            ~ relation
+            ~ " where "
+            ~ day_column
+            ~ " < "
+            ~ fraudmart.first_day()
+            ~ ")"
+        ) %}
+        {% set query = modules.re.sub(
+            "(?s)/\\*earlier\\*/.*?/\\*rows\\*/", earlier | replace("\\", "\\\\"), sql
+        ) %}
         {% for first, end in fraudmart.spans(plan.first_day, plan.days) %}
             {% do fraudmart.insert_days(relation, fraudmart.for_days(query, first, end)) %}
         {% endfor %}
@@ -38,8 +50,7 @@
     {% set found = [] %}
     {% for day, count_rows in days if day >= first_day %}
         {% if span.rows >= 2000000 or (span.days >= 16 and span.rows >= 200000) %}
-            {% do found.append((span.first, day)) %}
-            {% set span.first, span.rows, span.days = day, 0, 0 %}
+            {% do found.append((span.first, day)) %} {% set span.first, span.rows, span.days = day, 0, 0 %}
         {% endif %}
         {% set span.rows, span.days = span.rows + count_rows, span.days + 1 %}
     {% endfor %}

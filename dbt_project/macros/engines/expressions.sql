@@ -1,5 +1,4 @@
 {# The expressions that engines spell differently. The default is DuckDB's. #}
-
 {% macro days_between(earlier, later) %}
     {{ return(adapter.dispatch("days_between", "fraudmart")(earlier, later)) }}
 {% endmacro %}
@@ -20,11 +19,15 @@
     {{ return(adapter.dispatch("json_number", "fraudmart")(column, key)) }}
 {% endmacro %}
 {% macro default__json_number(column, key) %}
-    cast(json_extract({{ column }}, {{ text("/" ~ key | replace("~", "~0") | replace("/", "~1")) }}) as double)
+    cast(
+        json_extract({{ column }}, {{ text("/" ~ key | replace("~", "~0") | replace("/", "~1")) }}) as double
+    )
 {% endmacro %}
 
 {# A timestamp that carries a zone, as the workspace's local time. #}
-{% macro local_time(column) %} {{ return(adapter.dispatch("local_time", "fraudmart")(column)) }} {% endmacro %}
+{% macro local_time(column) %}
+    {{ return(adapter.dispatch("local_time", "fraudmart")(column)) }}
+{% endmacro %}
 {% macro default__local_time(column) %} timezone({{ text(var("timezone")) }}, {{ column }}) {% endmacro %}
 
 {# A string literal and an identifier in which users' text stays text. #}
@@ -32,6 +35,5 @@
 {% macro default__text(value) %} {{ return("'" ~ value | replace("'", "''") ~ "'") }} {% endmacro %}
 
 {% macro identifier(name) %}
-    {% set mark = adapter.quote("")[0] %}
-    {{ return(mark ~ name | replace(mark, mark ~ mark) ~ mark) }}
+    {% set mark = adapter.quote("")[0] %} {{ return(mark ~ name | replace(mark, mark ~ mark) ~ mark) }}
 {% endmacro %}

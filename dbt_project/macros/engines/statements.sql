@@ -1,5 +1,4 @@
 {# The statements that engines spell differently. The default is DuckDB's. #}
-
 {% macro create_empty(relation, sql, day_column) %}
     {{ return(adapter.dispatch("create_empty", "fraudmart")(relation, sql, day_column)) }}
 {% endmacro %}
@@ -22,5 +21,6 @@
     {{ return(adapter.dispatch("insert_days", "fraudmart")(relation, sql)) }}
 {% endmacro %}
 {% macro default__insert_days(relation, sql) %}
-    {% call statement("insert") %} insert into {{ relation }} {{ sql }} {% endcall %}
+    {% call statement("insert") %} insert into {{ relation }} {{ sql }}
+    {% endcall %}
 {% endmacro %}

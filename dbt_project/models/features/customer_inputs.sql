@@ -8,15 +8,18 @@ select
             , {{ feature(identifier(each.name ~ "__" ~ column), each.name ~ "." ~ identifier(column)) }}
         {% endfor %}
     {% endfor %}
-    {% for name in signals %}, {{ feature(identifier("signal__" ~ name), "signal_" ~ loop.index ~ ".value") }} {% endfor %}
+    {% for name in signals %}
+        , {{ feature(identifier("signal__" ~ name), "signal_" ~ loop.index ~ ".value") }}
+    {% endfor %}
 from {{ ref("fraudmart", "customer_features") }} as base
 {% for each in own %}
     left join
         {{ each.relation }} as {{ each.name }}
-        on base.customer_id = cast({{ each.name }}.customer_id as string) and base.as_of = cast({{ each.name }}.as_of as date)
+        on base.customer_id = cast({{ each.name }}.customer_id as string)
+        and base.as_of = cast({{ each.name }}.as_of as date)
 {% endfor %}
 {% for name in signals %}
-    {% set signal = "signal_" ~ loop.index %}
+        {% set signal = "signal_" ~ loop.index %}
     left join
         {{ ref("fraudmart", "stg_signals") }} as {{ signal }}
         on {{ signal }}.name = {{ text(name) }}

@@ -17,7 +17,9 @@ with
 
     feed as (
         select
-            {% if var("labels_from", none) %} date '{{ var("labels_from") }}' {% else %} min(day) {% endif %} as labels_from,
+            {% if var("labels_from", none) %} date '{{ var("labels_from") }}'
+            {% else %} min(day)
+            {% endif %} as labels_from,
             {% if var("labels_until", none) %} date '{{ var("labels_until") }}'
             {% else %} cast(max(known_at) as date)
             {% endif %} as labels_until,

@@ -7,7 +7,13 @@ select
     policy_days.*,
     calendar.last_day,
     calendar.is_labelled,
-    {% for name in ["turnover", "missed_fraud_amount", "blocked_fraud", "blocked_genuine", "blocked_unreachable"] %}
+    {% for name in [
+        "turnover",
+        "missed_fraud_amount",
+        "blocked_fraud",
+        "blocked_genuine",
+        "blocked_unreachable",
+    ] %}
         incumbent.{{ name }} as incumbent_{{ name }}{{ "," if not loop.last }}
     {% endfor %}
 from policy_days
@@ -17,8 +23,12 @@ left join {{ ref("fraudmart", "scored_days") }} as scored using (day)
 where
     case
         policy_days.policy
-        when 'incumbent' then true
-        when 'actual' then calendar.has_baselines
-        when 'hybrid' then scored.has_hybrid_policy
-        when 'model' then scored.has_model_policy
+        when 'incumbent'
+        then true
+        when 'actual'
+        then calendar.has_baselines
+        when 'hybrid'
+        then scored.has_hybrid_policy
+        when 'model'
+        then scored.has_model_policy
     end

@@ -5,7 +5,9 @@ with
         group by all
     ),
 
-    weeks as (select model_version, week, feature, sum(count_rows) as count_sampled from observed group by all),
+    weeks as (
+        select model_version, week, feature, sum(count_rows) as count_sampled from observed group by all
+    ),
 
     -- An empty bin would make the index infinite, so no share counts as less than one in a thousand.
     shares as (
@@ -22,7 +24,12 @@ with
     ),
 
     indexes as (
-        select model_version, week, feature, cast(count_sampled as bigint) as count_sampled, sum((seen - expected) * ln(seen / expected)) as psi
+        select
+            model_version,
+            week,
+            feature,
+            cast(count_sampled as bigint) as count_sampled,
+            sum((seen - expected) * ln(seen / expected)) as psi
         from shares
         group by all
     )

@@ -1,1 +1,3 @@
-select day as period, policy, {{ policy_figures("day") }} from {{ ref("fraudmart", "reported_days") }} group by day, policy
+select day as period, policy, {{ policy_figures("day") }}
+from {{ ref("fraudmart", "reported_days") }}
+group by day, policy

@@ -9,7 +9,10 @@ with
     bounded as (
         select
             *,
-            coalesce(max(case when is_mature then day end) over (partition by policy), max(day) over (partition by policy)) as until_day
+            coalesce(
+                max(case when is_mature then day end) over (partition by policy),
+                max(day) over (partition by policy)
+            ) as until_day
         from labelled_days
     ),
 
@@ -43,7 +46,11 @@ with
             n as months_ahead,
             cast({{ dbt.dateadd("month", "n", "this_month") }} as date) as period,
             monthly_turnover * power({{ var("scenario_turnover_growth") | float }}, n / 12) as turnover,
-            fbp * power({{ var("scenario_attempt_growth") | float / var("scenario_turnover_growth") | float }} * change_in_misses, n / 12) as fbp,
+            fbp * power(
+                {{ var("scenario_attempt_growth") | float / var("scenario_turnover_growth") | float }}
+                * change_in_misses,
+                n / 12
+            ) as fbp,
             is_mature as is_start_mature
         from measured
         cross join scenarios

@@ -1,9 +1,18 @@
 with
     -- Blocks are settled by a call within hours. It is fraud that passed which sets the wait.
     frauds as (
-        select min(day) as day, {{ days_between("min(day)", "cast(min(case when outcome = 'fraud' then known_at end) as date)") }} as days_since_transaction
+        select
+            min(day) as day,
+            {{
+                days_between(
+                    "min(day)", "cast(min(case when outcome = 'fraud' then known_at end) as date)"
+                )
+            }} as days_since_transaction
         from {{ ref("fraudmart", "label_history") }}
-        where not is_blocked and transaction_id in (select transaction_id from {{ ref("fraudmart", "cases") }} where outcome = 'fraud')
+        where
+            not is_blocked
+            and transaction_id
+            in (select transaction_id from {{ ref("fraudmart", "cases") }} where outcome = 'fraud')
         group by transaction_id
     ),
 
@@ -17,9 +26,13 @@ with
         group by days_since_transaction
     ),
 
-    -- Each delay is measured against the transactions old enough to show it, or young days would hide late reports.
+    -- Each delay is measured against the transactions old enough to show it, or young days would hide late
+    -- reports.
     rates as (
-        select days_since_transaction, count_reports, {{ ratio("count_reports", "sum(count_transactions)") }} as rate
+        select
+            days_since_transaction,
+            count_reports,
+            {{ ratio("count_reports", "sum(count_transactions)") }} as rate
         from reports
         join calendar on day + cast(days_since_transaction as int) <= last_day
         group by days_since_transaction, count_reports

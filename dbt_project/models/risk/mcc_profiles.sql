@@ -25,7 +25,8 @@ with
             is_drop,
             count(*) as count_payees
             {% for group in mcc_groups() %}
-                , avg(cast(amount_{{ group }} as double)) as mean_{{ group }},
+                ,
+                avg(cast(amount_{{ group }} as double)) as mean_{{ group }},
                 avg(case when amount_{{ group }} > 0 then 100.0 else 0.0 end) as active_{{ group }}
             {% endfor %}
         from payees
@@ -34,7 +35,11 @@ with
     )
 
 {% for group in mcc_groups() %}
-    select '{{ group | upper }}' as mcc_group, is_drop, count_payees, mean_{{ group }} as mean_amount, cast(active_{{ group }} as double) as spent_any_pct
-    from profiles
-    {{ "union all" if not loop.last }}
+    select
+        '{{ group | upper }}' as mcc_group,
+        is_drop,
+        count_payees,
+        mean_{{ group }} as mean_amount,
+        cast(active_{{ group }} as double) as spent_any_pct
+    from profiles {{ "union all" if not loop.last }}
 {% endfor %}

@@ -1,17 +1,26 @@
 with
     -- What was really executed, whatever the bank's system would have done without fraudmart.
     remote as (
-        select days.*, calendar.last_day, calendar.is_labelled, case kind when 'purchase' then 'remote_card' else 'remote_transfer' end as payment_type
+        select
+            days.*,
+            calendar.last_day,
+            calendar.is_labelled,
+            case kind when 'purchase' then 'remote_card' else 'remote_transfer' end as payment_type
         from {{ ref("fraudmart", "policy_days") }} as days
         join {{ ref("fraudmart", "calendar") }} as calendar using (day)
         where
             policy = 'actual'
             and kind in ('purchase', 'transfer')
-            and lower(channel) in (null {% for channel in var("remote_channels") %}, {{ text(channel | lower) }} {% endfor %})
+            and lower(channel)
+            in (null {% for channel in var("remote_channels") %}, {{ text(channel | lower) }} {% endfor %})
     ),
 
     periods as (
-        select *, 'quarter' as period_type, {{ first_of("quarter") }} as period, last_day({{ first_of("quarter") }} + 70) as period_end
+        select
+            *,
+            'quarter' as period_type,
+            {{ first_of("quarter") }} as period,
+            last_day({{ first_of("quarter") }} + 70) as period_end
         from remote
         union all
         select *, 'trailing_90_days', last_day - 89, last_day

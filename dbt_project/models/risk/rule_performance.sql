@@ -9,8 +9,12 @@ select
     {{ count_where(is_judged) }} as count_judged,
     {{ ratio(count_where(is_judged ~ " and " ~ is_fraud), count_where(is_judged)) }} as precision,
     case when bool_or(is_labelled) then {{ count_where(is_fraud) }} end as count_fraud,
-    case when bool_or(is_labelled and has_model_policy) then {{ count_where(is_extra) }} end as count_fraud_beyond_model,
-    case when bool_or(is_labelled and has_model_policy) then {{ amount_where(is_extra) }} end as amount_fraud_beyond_model
+    case
+        when bool_or(is_labelled and has_model_policy) then {{ count_where(is_extra) }}
+    end as count_fraud_beyond_model,
+    case
+        when bool_or(is_labelled and has_model_policy) then {{ amount_where(is_extra) }}
+    end as amount_fraud_beyond_model
 from {{ ref("fraudmart", "rule_hits") }} as hits
 left join {{ ref("fraudmart", "cases") }} as cases using (day, transaction_id)
 join {{ ref("fraudmart", "calendar") }} as calendar using (day)

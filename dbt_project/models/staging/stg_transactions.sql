@@ -2,7 +2,8 @@ with
     source as ({{ input_table("transactions") }}),
 
     typed as (
-        select *, coalesce(kind, case when payee_id is null then 'purchase' else 'transfer' end) as stated_kind
+        select
+            *, coalesce(kind, case when payee_id is null then 'purchase' else 'transfer' end) as stated_kind
         from source
     )
 

@@ -12,11 +12,17 @@ with
     ),
 
     notable as (
-        select transaction_id from transactions where is_blocked or is_blocked_by_incumbent
+        select transaction_id
+        from transactions
+        where is_blocked or is_blocked_by_incumbent
         union
-        select transaction_id from scores where is_blocked_by_model or is_blocked_by_hybrid
+        select transaction_id
+        from scores
+        where is_blocked_by_model or is_blocked_by_hybrid
         union
-        select transaction_id from outcomes where outcome != 'genuine'
+        select transaction_id
+        from outcomes
+        where outcome != 'genuine'
     )
 
 select
@@ -28,14 +34,20 @@ select
     t.amount,
     t.is_payment,
     t.payee_id is not null as has_payee,
-    -- A real block with no report has no known outcome. What passed with none is genuine, until a report comes.
+    -- A real block with no report has no known outcome. What passed with none is genuine, until a report
+    -- comes.
     coalesce(outcomes.outcome, case when t.is_blocked then 'unreachable' else 'genuine' end) as outcome,
     t.is_blocked_by_incumbent,
     t.is_blocked as is_blocked_by_actual,
     coalesce(scores.is_blocked_by_hybrid, t.is_blocked_by_incumbent) as is_blocked_by_hybrid,
     coalesce(scores.is_blocked_by_model, t.is_blocked_by_incumbent) as is_blocked_by_model,
-    {% for score, version in scorers().items() %} scores.{{ score }}, scores.{{ version }}{{ "," if not loop.last }} {% endfor %}
+    {% for score, version in scorers().items() %}
+        scores.{{ score }}, scores.{{ version }}{{ "," if not loop.last }}
+    {% endfor %}
 from notable
 join transactions as t using (transaction_id)
 left join outcomes using (transaction_id)
-left join (select * from scores where transaction_id in (select transaction_id from notable)) as scores using (transaction_id)
+left join
+    (select * from scores where transaction_id in (select transaction_id from notable)) as scores using (
+        transaction_id
+    )

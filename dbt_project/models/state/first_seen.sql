@@ -1,8 +1,12 @@
 with
     appearances as (
-        select customer_id, day from {{ ref("fraudmart", "payer_days") }} where {{ in_days() }}
+        select customer_id, day
+        from {{ ref("fraudmart", "payer_days") }}
+        where {{ in_days() }}
         union all
-        select customer_id, day from {{ ref("fraudmart", "payee_days") }} where {{ in_days() }}
+        select customer_id, day
+        from {{ ref("fraudmart", "payee_days") }}
+        where {{ in_days() }}
     ),
 
     known as (select customer_id from {{ earlier_rows("select '' as customer_id") }} as earlier)

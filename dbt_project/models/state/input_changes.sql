@@ -1,6 +1,16 @@
 {{ config(materialized="incremental", incremental_strategy="append", full_refresh=false) }}
 -- depends_on: {{ ref("fraudmart", "builds") }}
-{% set inputs = ["transactions", "decisions", "labels", "customers", "customer_labels", "accounts", "merchants", "signals", "rates"] %}
+{% set inputs = [
+    "transactions",
+    "decisions",
+    "labels",
+    "customers",
+    "customer_labels",
+    "accounts",
+    "merchants",
+    "signals",
+    "rates",
+] %}
 {% set unread = unread_batches(inputs) %}
 
 with
@@ -15,9 +25,11 @@ with
         select customer_id, min(day) as day
         from
             (
-                select customer_id, day from transactions
+                select customer_id, day
+                from transactions
                 union all
-                select payee_id, day from transactions
+                select payee_id, day
+                from transactions
             ) as parties
         where customer_id in (select customer_id from new_customers)
         group by customer_id
@@ -31,13 +43,23 @@ with
             day,
             day as transaction_day,
             count(*) as count_rows,
-            {{ checksum("transaction_id, occurred_at, customer_id, amount, kind, payee_id, merchant_id, mcc, channel, currency, account_id, balance_before, balance_after, is_declined, extras") }}
+            {{
+                checksum(
+                    "transaction_id, occurred_at, customer_id, amount, kind, payee_id, merchant_id, mcc, channel, currency, account_id, balance_before, balance_after, is_declined, extras"
+                )
+            }}
             as checksum
         from new_transactions
         group by all
 
         union all
-        select 'decisions', new._batch, day, day, count(*), {{ checksum("transaction_id, decision, incumbent_decision, has_baseline") }}
+        select
+            'decisions',
+            new._batch,
+            day,
+            day,
+            count(*),
+            {{ checksum("transaction_id, decision, incumbent_decision, has_baseline") }}
         from new_decisions as new
         left join transactions using (transaction_id)
         group by all
@@ -67,14 +89,20 @@ with
         group by all
 
         {% for name, columns in {
-            "customer_labels": "customer_id, is_drop",
-            "accounts": "account_id, customer_id",
-            "merchants": "merchant_id, category, mcc",
-            "signals": "transaction_id, customer_id, name, value",
-            "rates": "currency, rate",
-        }.items() %}
+                "customer_labels": "customer_id, is_drop",
+                "accounts": "account_id, customer_id",
+                "merchants": "merchant_id, category, mcc",
+                "signals": "transaction_id, customer_id, name, value",
+                "rates": "currency, rate",
+            }.items() %}
             union all
-            select '{{ name }}', _batch, cast(known_at as date), null, count(*), {{ checksum(columns ~ ", known_at") }}
+            select
+                '{{ name }}',
+                _batch,
+                cast(known_at as date),
+                null,
+                count(*),
+                {{ checksum(columns ~ ", known_at") }}
             from new_{{ name }}
             group by all
         {% endfor %}
@@ -89,7 +117,9 @@ with
     current_slices as (
         select
             input,
-            case input {% for name in inputs %} when '{{ name }}' then '{{ feed_id(name) }}' {% endfor %} end as feed,
+            case
+                input {% for name in inputs %} when '{{ name }}' then '{{ feed_id(name) }}' {% endfor %}
+            end as feed,
             batch,
             coalesce(day, date '2700-01-01') as day,
             coalesce(transaction_day, day, date '2700-01-01') as transaction_day,
@@ -118,8 +148,7 @@ with
         batches as (
             {% for name in inputs %}
                 select distinct '{{ name }}' as input, _batch as batch, {{ unread[name] }} as is_unread
-                from {{ ref("fraudmart", "stg_" ~ name) }}
-                {{ "union all" if not loop.last }}
+                from {{ ref("fraudmart", "stg_" ~ name) }} {{ "union all" if not loop.last }}
             {% endfor %}
         ),
 
@@ -132,9 +161,16 @@ with
         ),
 
         changed as (
-            (select * from current_slices except select * from logged)
+            (
+                select *
+                from current_slices
+                except
+                select *
+                from logged
+            )
             union all
-            select input, feed, batch, day, transaction_day, 0, '' from vanished
+            select input, feed, batch, day, transaction_day, 0, ''
+            from vanished
             -- The rows of a batch that was taken back may have come to matter earlier than was logged.
             union all
             select distinct input, feed, batch, date '1800-01-01', date '1800-01-01', 0, ''

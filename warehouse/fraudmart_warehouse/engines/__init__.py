@@ -21,6 +21,9 @@ class Engine(Protocol):
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:
         """A small result, as plain Python values."""
 
+    def ask(self, sql: str) -> tuple[list[str], list[dict[str, Any]]]:
+        """A user's query: its column names, made unique, and its rows. Anything that could write is refused."""
+
     def read(self, sql: str, parameters: Sequence[Any] = ()) -> pa.Table:
         """A bounded result, as Arrow."""
 
@@ -46,3 +49,8 @@ class Engine(Protocol):
         """Group writes, where the engine can. Callers still order theirs so that a rerun finishes the work."""
 
     def close(self) -> None: ...
+
+
+def unique_names(names: Sequence[str]) -> list[str]:
+    """A repeated column name gets its position, so that no column of a result hides another."""
+    return [name if name not in names[:at] else f"{name}_{at + 1}" for at, name in enumerate(names)]

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from fraudmart_warehouse.errors import BusyError
+from fraudmart_warehouse.engines import unique_names
+from fraudmart_warehouse.errors import BusyError, FraudmartError
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -52,13 +53,21 @@ class DuckEngine:
         names = [column[0] for column in result.description]
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
+    def ask(self, sql: str) -> tuple[list[str], list[dict[str, Any]]]:
+        kinds = [statement.type for statement in self.connection.extract_statements(sql)]
+        if kinds not in ([duckdb.StatementType.SELECT], [duckdb.StatementType.EXPLAIN]):
+            raise FraudmartError("The warehouse is read-only here: `sql` takes a single query, such as a select.")
+        result = self.connection.execute(sql)
+        names = unique_names([column[0] for column in result.description])
+        return names, [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
     def read(self, sql: str, parameters: Sequence[Any] = ()) -> pa.Table:
-        return self.connection.execute(sql, parameters).to_arrow_table()
+        return self.connection.sql(sql, params=parameters or None).to_arrow_table()
 
     def stream(self, sql: str) -> Iterator[pa.RecordBatch]:
         """On a connection of its own, so the caller may write meanwhile. It sees committed rows only."""
         with self.connection.cursor() as reader:
-            yield from reader.execute(sql).to_arrow_reader(BATCH_ROWS)
+            yield from reader.sql(sql).to_arrow_reader(BATCH_ROWS)
 
     def columns(self, relation: str) -> dict[str, str]:
         schema, _, name = relation.rpartition(".")

@@ -1,6 +1,19 @@
 {% set fortnight_counts = [
-    "operations", "purchase", "transfer", "cash_withdrawal", "cash_deposit", "balance_inquiry", "service",
-    "small_cash", "small_deposit", "night", "declined", "blocked", "new_payees", "new_merchants", "quick_outflow",
+    "operations",
+    "purchase",
+    "transfer",
+    "cash_withdrawal",
+    "cash_deposit",
+    "balance_inquiry",
+    "service",
+    "small_cash",
+    "small_deposit",
+    "night",
+    "declined",
+    "blocked",
+    "new_payees",
+    "new_merchants",
+    "quick_outflow",
 ] + mcc_groups() %}
 {% set is_recent = "past.day >= spine.as_of - 3" %}
 

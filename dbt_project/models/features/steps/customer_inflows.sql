@@ -1,7 +1,14 @@
 select
     spine.customer_id,
     spine.as_of,
-    {% for name in ["count_in", "count_new_payers", "count_blocked_in", "amount_in", "amount_attempted_in", "amount_from_new_payers"] %}
+    {% for name in [
+        "count_in",
+        "count_new_payers",
+        "count_blocked_in",
+        "amount_in",
+        "amount_attempted_in",
+        "amount_from_new_payers",
+    ] %}
         sum(case when past.day >= spine.as_of - 14 then past.{{ name }} end) as {{ name }},
     {% endfor %}
     {% for name in ["count_new_payers", "count_blocked_in", "amount_in"] %}

@@ -1,9 +1,11 @@
 with
     -- A genuine report tells something only where the bank had doubts and asked.
     reports as (
-        select payee_id, outcome, cast(known_at as date) as known_day, cast(replaced_at as date) as replaced_day
+        select
+            payee_id, outcome, cast(known_at as date) as known_day, cast(replaced_at as date) as replaced_day
         from {{ ref("fraudmart", "label_history") }}
-        where {{ in_days("known_at", 60) }} and payee_id is not null and (outcome != 'genuine' or is_challenged)
+        where
+            {{ in_days("known_at", 60) }} and payee_id is not null and (outcome != 'genuine' or is_challenged)
     )
 
 select

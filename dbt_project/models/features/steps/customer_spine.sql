@@ -3,9 +3,11 @@ with
 
     -- The empty id stands for a payee of whom nothing is known.
     everyone as (
-        select customer_id from {{ ref("fraudmart", "first_seen") }}
+        select customer_id
+        from {{ ref("fraudmart", "first_seen") }}
         union
-        select customer_id from {{ ref("fraudmart", "stg_customers") }}
+        select customer_id
+        from {{ ref("fraudmart", "stg_customers") }}
         union
         select ''
     )

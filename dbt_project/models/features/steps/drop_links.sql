@@ -1,7 +1,8 @@
 with
     -- A known drop was found to be one, or has been sent a transfer that was reported as fraud.
     known_drops as (
-        select distinct drop_id, cast(known_at as date) as known_day, cast(replaced_at as date) as replaced_day
+        select distinct
+            drop_id, cast(known_at as date) as known_day, cast(replaced_at as date) as replaced_day
         from
             (
                 select payee_id as drop_id, known_at, replaced_at
@@ -21,22 +22,41 @@ with
         where {{ in_days("day", 30) }} and payee_id is not null
     ),
 
-    holders as (select account_id, customer_id, cast(known_at as date) as day from {{ ref("fraudmart", "stg_accounts") }}),
+    holders as (
+        select account_id, customer_id, cast(known_at as date) as day
+        from {{ ref("fraudmart", "stg_accounts") }}
+    ),
 
     links as (
-        select 'paid_by' as link, payee_id as customer_id, customer_id as drop_id, day, day + 30 as until_day from transfers
+        select 'paid_by' as link, payee_id as customer_id, customer_id as drop_id, day, day + 30 as until_day
+        from transfers
         union all
-        select 'paid', customer_id, payee_id, day, day + 30 from transfers
+        select 'paid', customer_id, payee_id, day, day + 30
+        from transfers
         union all
-        select 'joint', holders.customer_id, others.customer_id, greatest(holders.day, others.day), date '2700-01-01'
+        select
+            'joint',
+            holders.customer_id,
+            others.customer_id,
+            greatest(holders.day, others.day),
+            date '2700-01-01'
         from holders
-        join holders as others on holders.account_id = others.account_id and holders.customer_id != others.customer_id
+        join
+            holders as others
+            on holders.account_id = others.account_id
+            and holders.customer_id != others.customer_id
         union all
-        select distinct 'self', drop_id, drop_id, date '1800-01-01', date '2700-01-01' from known_drops
+        select distinct 'self', drop_id, drop_id, date '1800-01-01', date '2700-01-01'
+        from known_drops
     ),
 
     known_links as (
-        select link, customer_id, drop_id, greatest(day, known_day) as after_day, least(until_day, replaced_day) as until_day
+        select
+            link,
+            customer_id,
+            drop_id,
+            greatest(day, known_day) as after_day,
+            least(until_day, replaced_day) as until_day
         from links
         join known_drops using (drop_id)
     ),
@@ -44,7 +64,11 @@ with
     linked as (
         select distinct spine.customer_id, spine.as_of, link, drop_id
         from {{ ref("fraudmart", "customer_spine") }} as spine
-        join known_links on spine.customer_id = known_links.customer_id and spine.as_of > after_day and spine.as_of <= until_day
+        join
+            known_links
+            on spine.customer_id = known_links.customer_id
+            and spine.as_of > after_day
+            and spine.as_of <= until_day
     )
 
 select

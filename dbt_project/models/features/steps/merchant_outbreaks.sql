@@ -22,7 +22,12 @@ with
     ),
 
     verdicts as (
-        select spine.merchant_id, spine.day as as_of, past.day, sum(count_fraud) as count_fraud, sum(count_genuine) as count_genuine
+        select
+            spine.merchant_id,
+            spine.day as as_of,
+            past.day,
+            sum(count_fraud) as count_fraud,
+            sum(count_genuine) as count_genuine
         from spine
         join {{ trailing_days("report_days", "merchant_id", 45) }}
         where known_day < spine.day and replaced_day >= spine.day
@@ -37,15 +42,22 @@ with
             past.day,
             coalesce(count_fraud, 0) as count_fraud,
             count_genuine > 0
-            or (past.day + {{ var("label_maturity_days") | int }} < spine.day and count_sales > coalesce(count_fraud, 0))
-            as is_clean
+            or (
+                past.day + {{ var("label_maturity_days") | int }} < spine.day
+                and count_sales > coalesce(count_fraud, 0)
+            ) as is_clean
         from spine
         join {{ trailing_days(ref("fraudmart", "merchant_days"), "merchant_id", 45) }}
-        left join verdicts on spine.merchant_id = verdicts.merchant_id and spine.day = verdicts.as_of and past.day = verdicts.day
+        left join
+            verdicts
+            on spine.merchant_id = verdicts.merchant_id
+            and spine.day = verdicts.as_of
+            and past.day = verdicts.day
     ),
 
     marked as (
-        select *, max(case when is_clean then day end) over (partition by merchant_id, as_of) as last_clean_day
+        select
+            *, max(case when is_clean then day end) over (partition by merchant_id, as_of) as last_clean_day
         from judged_days
         where is_clean or count_fraud > 0
     )

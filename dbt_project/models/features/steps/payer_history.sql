@@ -32,9 +32,14 @@ select
     *,
     -- The last week is left out where there is more, since it may hold fraud that nobody has reported yet.
     coalesce(
-        {{ ratio("amount_spent - amount_spent_7d", "count_spent - count_spent_7d") }}, {{ ratio("amount_spent", "count_spent") }}
+        {{ ratio("amount_spent - amount_spent_7d", "count_spent - count_spent_7d") }},
+        {{ ratio("amount_spent", "count_spent") }}
     ) as amount_usual,
     {{ ratio("sum_log_amount", "count_spent") }} as log_mean,
     -- The added constant keeps a customer with one repeated amount from an infinite z-score.
-    sqrt({{ ratio("sum_log_squared", "count_spent") }} - power({{ ratio("sum_log_amount", "count_spent") }}, 2) + 0.05) as log_spread
+    sqrt(
+        {{ ratio("sum_log_squared", "count_spent") }}
+        - power({{ ratio("sum_log_amount", "count_spent") }}, 2)
+        + 0.05
+    ) as log_spread
 from sums

@@ -1,6 +1,7 @@
 with
     pairs as (
-        select customer_id, coalesce(payee_id, merchant_id) as counterparty_id, day, min(occurred_at) as first_at
+        select
+            customer_id, coalesce(payee_id, merchant_id) as counterparty_id, day, min(occurred_at) as first_at
         from {{ ref("fraudmart", "priced_transactions") }}
         where coalesce(payee_id, merchant_id) is not null
         group by all
@@ -20,10 +21,22 @@ with
     gaps as (
         select
             *,
-            {{ days_between("lag(day) over (partition by customer_id, counterparty_id order by day)", "day") }} as gap_days
-        from (select * from pairs union all select *, null from earlier) as together
+            {{
+                days_between(
+                    "lag(day) over (partition by customer_id, counterparty_id order by day)", "day"
+                )
+            }} as gap_days
+        from
+            (
+                select *
+                from pairs
+                union all
+                select *, null
+                from earlier
+            ) as together
     )
 
-select customer_id, counterparty_id, day, first_at, case when gap_days <= 60 then gap_days end as days_since_pair
+select
+    customer_id, counterparty_id, day, first_at, case when gap_days <= 60 then gap_days end as days_since_pair
 from gaps
 where first_at is not null

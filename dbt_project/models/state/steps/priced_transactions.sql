@@ -1,5 +1,7 @@
 with
-    transactions as (select * from {{ ref("fraudmart", "stg_transactions") }} where {{ in_days("occurred_at") }}),
+    transactions as (
+        select * from {{ ref("fraudmart", "stg_transactions") }} where {{ in_days("occurred_at") }}
+    ),
 
     decisions as (select * from {{ ref("fraudmart", "stg_decisions") }}),
 
@@ -7,7 +9,8 @@ with
         select *
         from {{ ref("fraudmart", "stg_rates") }}
         where
-            known_at < {{ end_day() }} and replaced_at > {{ first_day() }}
+            known_at < {{ end_day() }}
+            and replaced_at > {{ first_day() }}
             and currency != {{ text((var("base_currency") or "") | upper) }}
     ),
 
@@ -32,7 +35,9 @@ with
         left join decisions on t.transaction_id = decisions.transaction_id
         left join
             rates
-            on t.currency = rates.currency and t.occurred_at >= rates.known_at and t.occurred_at < rates.replaced_at
+            on t.currency = rates.currency
+            and t.occurred_at >= rates.known_at
+            and t.occurred_at < rates.replaced_at
         left join
             merchants
             on t.merchant_id = merchants.merchant_id
@@ -42,8 +47,16 @@ with
 
     mcc_groups as (
         select known_mcc, min_by(mcc_group, (mcc_to - mcc_from) * 10000 + mcc_from) as mcc_group
-        from (select mcc as known_mcc from transactions union select mcc from merchants) as codes
-        join {{ ref("fraudmart", "stg_mcc_ranges") }} on try_cast(known_mcc as int) between mcc_from and mcc_to
+        from
+            (
+                select mcc as known_mcc
+                from transactions
+                union
+                select mcc
+                from merchants
+            ) as codes
+        join
+            {{ ref("fraudmart", "stg_mcc_ranges") }} on try_cast(known_mcc as int) between mcc_from and mcc_to
         group by known_mcc
     )
 
@@ -59,7 +72,9 @@ select
     channel,
     category,
     known_mcc as mcc,
-    coalesce(mcc_group, case kind when 'transfer' then 'Z' when 'cash_withdrawal' then 'C' else 'R' end) as mcc_group,
+    coalesce(
+        mcc_group, case kind when 'transfer' then 'Z' when 'cash_withdrawal' then 'C' else 'R' end
+    ) as mcc_group,
     currency,
     rate,
     {% for money in ["amount", "balance_before", "balance_after"] %}

@@ -1,0 +1,106 @@
+"""The steps from loaded data to published views, one at a time or all at once."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fraudmart_cli.options import HERE, Format, FormatOption, WorkspaceOption, day, day_option
+from fraudmart_cli.output import progress, show
+
+if TYPE_CHECKING:
+    from fraudmart_warehouse.warehouse import Warehouse
+
+
+@contextmanager
+def built(workspace: Path) -> Iterator["Warehouse"]:
+    """The warehouse, held for writing, with its features up to date."""
+    from fraudmart_warehouse.build import build
+    from fraudmart_warehouse.workspace import Workspace
+
+    with Workspace(workspace).open() as warehouse:
+        build(warehouse, progress)
+        yield warehouse
+
+
+def build(
+    full_refresh: Annotated[bool, typer.Option("--full-refresh", help="Rebuild every day. Scores are kept.")] = False,
+    workspace: WorkspaceOption = HERE,
+) -> None:
+    """Bring features and views up to date."""
+    from fraudmart_warehouse.build import build
+    from fraudmart_warehouse.workspace import Workspace
+
+    with Workspace(workspace).open() as warehouse:
+        progress("Built." if build(warehouse, progress, full_refresh) else "Already up to date.")
+
+
+def train(
+    as_of: Annotated[
+        datetime | None, day_option("--as-of", "Learn from what was known before this day. Default: all of it.")
+    ] = None,
+    model: Annotated[str, typer.Option(metavar="NAME", help="A method from docs/methods.md.")] = "xgboost",
+    sampler: Annotated[str, typer.Option(metavar="NAME", help="How to resample the training rows.")] = "none",
+    format: FormatOption = Format.table,
+    workspace: WorkspaceOption = HERE,
+) -> None:
+    """Train each model that the data supports. The first becomes champion, a later one its challenger."""
+    from fraudmart_models import registry
+    from fraudmart_models.methods.recipe import Recipe
+    from fraudmart_models.training.train import train
+
+    recipe = Recipe(model=model, sampler=sampler)
+    with built(workspace) as warehouse:
+        models = train(warehouse, day(as_of), recipe, progress)
+        listed = ("model_version", "role", "as_of", "method", "is_anomaly")
+        rows = [
+            {name: registry.find(warehouse, each.version)[name] for name in listed}
+            | {f"validation_{name}": each.card.metrics.get(name) for name in ("average_precision", "roc_auc")}
+            for each in models
+        ]
+    show(rows, format)
+
+
+def score(
+    first: Annotated[datetime | None, day_option("--from", "Score afresh from this day, replacing its scores.")] = None,
+    last: Annotated[datetime | None, day_option("--to", "The last day to score.")] = None,
+    workspace: WorkspaceOption = HERE,
+) -> None:
+    """Score whatever is unscored, fill the review queues, and renew tomorrow's drop scores."""
+    from fraudmart_models.scoring.score import score
+
+    with built(workspace) as warehouse:
+        count = score(warehouse, progress, day(first), day(last))
+        progress(f"Scored {count:,} transactions.")
+        if not warehouse.value(f"select count(*) from {warehouse.ml}.scored_days"):
+            progress(
+                "A model scores only days it has not learnt from. Load later days, or train with an earlier --as-of."
+            )
+
+
+def publish(workspace: WorkspaceOption = HERE) -> None:
+    """Write published/fraudmart.duckdb for BI tools."""
+    from fraudmart_warehouse.gates import check_standing
+    from fraudmart_warehouse.publish import publish
+
+    with built(workspace) as warehouse:
+        check_standing(warehouse)
+        progress(f"Published {publish(warehouse)}")
+
+
+def run(
+    accept: Annotated[
+        datetime | None, day_option("--accept", "Let the days up to this one through, though a gate objects.")
+    ] = None,
+    wait: Annotated[float, typer.Option(metavar="SECONDS", min=0, help="How long to wait for another run.")] = 0,
+    workspace: WorkspaceOption = HERE,
+) -> None:
+    """The daily job: load the inbox, then build, check, score and publish whatever is outstanding."""
+    from fraudmart_models.daily import run_daily
+    from fraudmart_warehouse.workspace import Workspace
+
+    with Workspace(workspace).open(wait) as warehouse:
+        run_daily(warehouse, progress, day(accept))

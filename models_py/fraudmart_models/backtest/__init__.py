@@ -1,0 +1,1 @@
+"""What the models would have found, had they been running."""

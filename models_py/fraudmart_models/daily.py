@@ -1,0 +1,57 @@
+"""The daily job. Every step does only what is outstanding, so running it again is always safe."""
+
+from datetime import date
+
+from fraudmart_models import registry
+from fraudmart_warehouse import gates
+from fraudmart_warehouse.build import Progress, build
+from fraudmart_warehouse.loading.inbox import load_inbox
+from fraudmart_warehouse.publish import FILE_NAME, publish
+from fraudmart_warehouse.run_log import RunLog
+from fraudmart_warehouse.warehouse import Warehouse
+
+
+def run_daily(warehouse: Warehouse, progress: Progress, accept: date | None = None) -> None:
+    log = RunLog(warehouse)
+    with log.step("run") as run:
+        with log.step("load") as step:
+            step.count_rows = sum(each.added + each.updated for each in load_inbox(warehouse, progress))
+        with log.step("build"):
+            build(warehouse, progress)
+        if warehouse.mark("published") == _state(warehouse) and (warehouse.workspace.published / FILE_NAME).exists():
+            run.message = "Nothing new."
+            progress(run.message)
+            return
+        with log.step("gates") as step:
+            gates.check(warehouse, accept)
+            step.message = f"Accepted up to {accept}." if accept else None
+        if registry.champion(warehouse, "transaction"):
+            _score(warehouse, progress, log)
+        else:
+            progress("There is no model yet, so only the incumbent is reported. Run `fraudmart train`.")
+        with log.step("publish"):
+            progress(f"Published {publish(warehouse)}")
+        warehouse.set_mark("published", _state(warehouse))
+
+
+def _score(warehouse: Warehouse, progress: Progress, log: RunLog) -> None:
+    from fraudmart_models.scoring.score import score
+
+    with log.step("score") as step:
+        step.count_rows = score(warehouse, progress)
+        progress(f"Scored {step.count_rows:,} transactions.")
+    if warehouse.settings.retrain_every_days:
+        from fraudmart_models.succession import tend_models
+
+        with log.step("models") as step:
+            step.message = " ".join(tend_models(warehouse, progress)) or None
+            if step.message:
+                progress(step.message)
+                score(warehouse, progress)  # Tomorrow's drop scores come from the new line-up.
+
+
+def _state(warehouse: Warehouse) -> str:
+    """Differs whenever there could be something to score or publish."""
+    tables = [f"{warehouse.state}.builds", *(f"{warehouse.ml}.{name}" for name in ("models", "model_events"))]
+    sizes = [warehouse.value(f"select count(*) from {table}") for table in tables]
+    return repr([*sizes, warehouse.mark("project"), warehouse.mark("rescored")])

@@ -1,0 +1,1 @@
+"""From stored models and new features to scores, verdicts and the review queue."""

@@ -1,0 +1,60 @@
+"""Turns one batch of features into rows of the score tables. These functions run wherever the data lives."""
+
+from datetime import date
+
+import polars as pl
+import pyarrow as pa
+
+from fraudmart_models.model import Model, frame
+from fraudmart_models.scoring.lineup import Pair
+
+KEPT = ["transaction_id", "occurred_at", "customer_id", "payee_id", "amount", "day"]
+FOR_POLICIES = ["kind", "is_payment", "incumbent_verdict"]
+
+
+def score_customers(pair: Pair, batch: pa.RecordBatch) -> pa.Table:
+    rows = frame(batch)
+    return rows.select("customer_id", "as_of", **_scores(pair, rows)).to_arrow()
+
+
+def score_transactions(
+    pair: Pair, drop_models: list[Model], queue_days: dict[date, date], batch: pa.RecordBatch
+) -> pa.Table:
+    """The first of `drop_models` is the day's champion; the others wrote drop scores that are on record."""
+    rows = frame(batch)
+    hybrid: pl.Expr = pl.lit(None, pl.Boolean)
+    if drop_models:
+        rows = with_unknown_payees(rows, drop_models[0])
+    for model in drop_models:
+        verdicts = model.blocks(rows, rows["payee_drop_score"].to_numpy())
+        hybrid = pl.when(pl.col("drop_model_version") == model.version).then(verdicts).otherwise(hybrid)
+    scores = _scores(pair, rows)
+    return rows.select(
+        *KEPT,
+        "payee_drop_score",
+        "drop_model_version",
+        "challenger_drop_score",
+        "challenger_drop_version",
+        **scores,
+        is_blocked_by_model=pair.champion.blocks(rows, scores["score"].to_numpy()),
+        is_blocked_by_hybrid=hybrid,
+        queue_day=pl.col("day").replace_strict(queue_days),
+    ).to_arrow()
+
+
+def with_unknown_payees(rows: pl.DataFrame, drop_model: Model) -> pl.DataFrame:
+    """A transfer that names no payee gets the score of a payee of whom nothing is known."""
+    lacks_payee = (pl.col("kind") == "transfer") & pl.col("payee_id").is_null()
+    stand_ins = {"payee_drop_score": drop_model.card.unknown_payee_score, "drop_model_version": drop_model.version}
+    return rows.with_columns(
+        pl.when(lacks_payee).then(pl.lit(value)).otherwise(name).alias(name) for name, value in stand_ins.items()
+    )
+
+
+def _scores(pair: Pair, rows: pl.DataFrame) -> dict[str, pl.Series]:
+    def of(model: Model | None) -> tuple[pl.Series, pl.Series]:
+        scores = pl.Series(model.score(rows)) if model else pl.repeat(None, len(rows), dtype=pl.Float64, eager=True)
+        return scores, pl.repeat(model.version if model else None, len(rows), dtype=pl.String, eager=True)
+
+    names = ["score", "model_version", "challenger_score", "challenger_version"]
+    return dict(zip(names, (*of(pair.champion), *of(pair.challenger)), strict=True))

@@ -1,0 +1,40 @@
+"""Counts a sample of each scored day into the bins of training. `risk.drift` compares the two."""
+
+from datetime import date
+
+import polars as pl
+
+from fraudmart_models import bins
+from fraudmart_models.features import inputs, select_list
+from fraudmart_models.model import frame, matrix
+from fraudmart_models.scoring.lineup import Pair
+from fraudmart_models.training.examples import transfers_with_payees
+from fraudmart_warehouse.warehouse import Warehouse
+
+SAMPLE_ROWS_A_DAY = 2_000
+
+
+def count_bins(warehouse: Warehouse, pairs: dict[str, Pair], first: date, last: date) -> None:
+    counts = []
+    for target, pair in pairs.items():
+        model = pair.champion
+        names = model.card.features
+        scope = f"day between date '{first}' and date '{last}'" + (
+            " and payee_id is not null" if target == "drop" else ""
+        )
+        size = warehouse.value(f"select count(*) from {warehouse.state}.ledger where {scope}")
+        share = SAMPLE_ROWS_A_DAY * ((last - first).days + 1) / max(size, 1)
+        sample = f"(select * from {inputs(warehouse, 'transaction')} where {scope} and draw < {share})"
+        source = transfers_with_payees(warehouse, sample, first, last) if target == "drop" else f"{sample} as f"
+        rows = frame(warehouse.engine.read(f"select day, {select_list(warehouse, names)} from {source}"))
+        for (day,), of_day in rows.partition_by("day", as_dict=True).items():
+            X = matrix(of_day, names)
+            columns = dict(zip(names, X.T, strict=True)) | {"score": model.score_matrix(X)}
+            counts += [
+                (day, model.version, name, bin, count)
+                for name, edges in model.card.edges.items()
+                for bin, count in enumerate(bins.counts_in(edges, columns[name]).tolist())
+                if count
+            ]
+    table = pl.DataFrame(counts, ["day", "model_version", "feature", "bin", "count_rows"], orient="row").to_arrow()
+    warehouse.engine.replace_days(f"{warehouse.ml}.observed_bins", "day", first, last, table if counts else None)

@@ -1,0 +1,1 @@
+"""From the warehouse's features and labels to a calibrated model with its policy."""

@@ -1,0 +1,167 @@
+"""Fits the models that the data supports, in memory."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from fraudmart_models import bins
+from fraudmart_models.card import Card
+from fraudmart_models.features import TARGETS, Target, inputs, meaning, select_list
+from fraudmart_models.methods.catalog import METHODS
+from fraudmart_models.methods.fitting import Recipe, fit
+from fraudmart_models.methods.storage import freeze
+from fraudmart_models.model import Model, calibrated, frame, matrix
+from fraudmart_models.training import validation
+from fraudmart_models.training.examples import (
+    CONTEXT,
+    Examples,
+    customer_examples,
+    labelled_examples,
+    labelled_window,
+    unlabelled_examples,
+)
+from fraudmart_models.training.thresholds import fit_policy
+from fraudmart_warehouse.build import Progress
+from fraudmart_warehouse.errors import FraudmartError
+from fraudmart_warehouse.warehouse import Warehouse
+
+MIN_PER_CLASS = 20
+MIN_ROWS = 20
+FALLBACK = "iforest"
+REFERENCE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Learned:
+    model: Model
+    reference_rows: np.ndarray
+    shares: dict[str, np.ndarray]
+    """The training rows' shares in each of the card's bins."""
+    tradeoff: pl.DataFrame | None
+
+
+def learn_all(
+    warehouse: Warehouse, as_of: date, recipe: Recipe, progress: Progress, targets: Iterable[Target] = TARGETS
+) -> list[Learned]:
+    earlier = warehouse.value(
+        f"select coalesce(sum(count_transactions), 0) from {warehouse.state}.daily_volumes where day < date '{as_of}'"
+    )
+    if earlier < MIN_ROWS:
+        raise FraudmartError(
+            f"Only {earlier} transactions precede {as_of}, and training needs {MIN_ROWS}. "
+            "Load more, or choose a later --as-of."
+        )
+    window = labelled_window(warehouse, as_of)
+    transactions = labelled_examples(warehouse, "transaction", as_of, *window) if window else None
+    others = transactions.rows.select(*CONTEXT, "weight", "is_positive") if transactions else pl.DataFrame()
+    learned = []
+    for target in targets:
+        labelled = labelled_examples(warehouse, target, as_of, *window) if window and target == "drop" else transactions
+        examples, source, note = _best_examples(warehouse, target, as_of, labelled)
+        if len(examples.rows) < MIN_ROWS:
+            progress(f"No {target} model: it needs at least {MIN_ROWS} transfers with a payee_id.")
+            continue
+        chosen = recipe
+        if source == "none" and not METHODS[recipe.model].is_anomaly:
+            chosen = Recipe(model=FALLBACK, seed=recipe.seed)
+        progress(f"Training the {target} model ({chosen.model}) on {len(examples.rows):,} rows. {note}".strip())
+        facts = {"target": target, "as_of": as_of, "label_source": source, "note": note}
+        learned.append(_learn(warehouse, chosen, examples, others, facts))
+    return learned
+
+
+def _best_examples(
+    warehouse: Warehouse, target: Target, as_of: date, labelled: Examples | None
+) -> tuple[Examples, str, str]:
+    """The examples to learn from, their label source, and what the user should know about that."""
+    outcomes = labelled.rows["is_positive"] if labelled else pl.Series(dtype=pl.Boolean)
+    if labelled and min(outcomes.sum(), (~outcomes).sum()) >= MIN_PER_CLASS:
+        return labelled, "labels", ""
+    if target == "drop" and warehouse.value(f"select count(*) from {warehouse.staging}.stg_customer_labels"):
+        found = customer_examples(warehouse, as_of)
+        sizes = found.rows.group_by("is_positive").agg(size=pl.col("customer_id").n_unique())["size"]
+        if len(sizes) == 2 and (sizes >= MIN_PER_CLASS).all():
+            return found, "customer_labels", "Its score is the probability that the customer is a drop."
+    note = (
+        f"Too few labels: {outcomes.sum()} fraud and {(~outcomes).sum()} genuine on days that are "
+        f"{warehouse.settings.label_maturity_days} days old (label_maturity_days), and {MIN_PER_CLASS} of each are needed. "
+        "This is an anomaly model: its score ranks unusual rows, is no probability, and blocks nothing."
+    )
+    return unlabelled_examples(warehouse, target, as_of), "none", note
+
+
+def _learn(
+    warehouse: Warehouse, recipe: Recipe, examples: Examples, others: pl.DataFrame, facts: dict[str, Any]
+) -> Learned:
+    rows = examples.rows
+    names = examples.varying_features()
+    X, weight = matrix(rows, names), rows["weight"].to_numpy()
+    y = rows["is_positive"].cast(pl.Float64).to_numpy()
+    # Evenly spaced rows tell the typical values and the bins' edges at a fraction of the cost.
+    spaced = slice(None, None, len(X) // 50_000 + 1)
+    columns = dict(zip(names, X[spaced].T, strict=True))
+    card = Card(
+        **facts,
+        method=recipe.model,
+        sampler=recipe.sampler,
+        meaning=meaning(warehouse, names),
+        first_day=rows["day"][0],
+        last_day=rows["day"][-1],
+        count_rows=int(np.sum(~np.isnan(y))),
+        count_positive=int(np.nansum(y)),
+        label_maturity_days=warehouse.settings.label_maturity_days,
+        features=names,
+        typical=[_typical(values, weight[spaced]) for values in columns.values()],
+    )
+
+    tradeoff = None
+    if card.is_anomaly:
+        fitted = fit(replace(recipe, sampler="none"), X, y.astype(int))
+        scores = fitted.score(X).astype(float)
+    else:
+        by_time = card.label_source == "labels"
+        folds = list(validation.folds_by_time(rows) if by_time else validation.folds_by_customer(rows))
+        # Unreported money from a stranger to a known drop teaches what drops look like. It does not calibrate.
+        taught = np.where(rows["is_sent_to_drop"], 1, y) if "is_sent_to_drop" in rows.columns else y
+        validated = validation.validate(recipe, X, taught, weight, folds)
+        fitted, scores = validated.fitted, _calibrate(card, validated, y, weight)
+        is_held_out = ~np.isnan(scores)
+        held_out = rows.filter(is_held_out)
+        if by_time and (found := fit_policy(card.target, held_out, scores[is_held_out], others, warehouse.settings)):
+            card.policy, tradeoff = found
+
+    watched = {name: (values, weight[spaced]) for name, values in columns.items() if name not in bins.UNWATCHED}
+    watched["score"] = scores[~np.isnan(scores)], weight[~np.isnan(scores)]
+    card.edges = {name: bins.edges_of(*sample) for name, sample in watched.items()}
+    shares = {name: bins.counts_in(card.edges[name], *sample) / sample[1].sum() for name, sample in watched.items()}
+
+    model = Model(card, freeze(fitted, X))
+    if card.target == "drop":
+        stranger = (
+            f"select {select_list(warehouse, names)} from {inputs(warehouse, 'drop')} as f where customer_id = ''"
+        )
+        card.unknown_payee_score = float(model.score(frame(warehouse.engine.read(stranger)))[0])
+    return Learned(model, X[:: len(X) // REFERENCE_ROWS + 1].copy(), shares, tradeoff)
+
+
+def _calibrate(card: Card, validated: validation.Validated, y: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """Writes the calibration and the validation figures on the card, and returns the calibrated held-out scores."""
+    is_held_out = ~np.isnan(validated.raw)
+    judged = is_held_out & ~np.isnan(y)
+    card.slope, card.intercept = validation.calibration(validated.raw[judged], y[judged], weight[judged])
+    scores = np.where(is_held_out, calibrated(validated.raw, card.slope, card.intercept), np.nan)
+    card.reliability = validation.reliability(scores[judged], y[judged], weight[judged])
+    judged &= validated.is_untouched
+    card.metrics = validation.metrics(scores[judged], y[judged], weight[judged])
+    return scores
+
+
+def _typical(values: np.ndarray, weight: np.ndarray) -> float | None:
+    is_present = ~np.isnan(values)
+    if np.average(is_present, weights=weight) < 0.1:
+        return None
+    return float(np.quantile(values[is_present], 0.5, weights=weight[is_present], method="inverted_cdf"))
