@@ -1,13 +1,25 @@
-"""Ways to drive the real CLI from a test."""
+"""Ways to drive the real CLI from a test, and the simulated bank that tests share."""
 
 import io
 import json
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from datetime import timedelta
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest import mock
 
+import polars as pl
+import yaml
+
 from fraudmart_cli.main import main
+from fraudmart_models.simulation.bank import TABLES, BankSpec, simulate
+from fraudmart_warehouse.workspace import Workspace
+
+BANK = BankSpec(customers=1_200, days=75)
+AS_OF = BANK.start + timedelta(50)
 
 
 @dataclass
@@ -37,3 +49,30 @@ def cli(workspace, *arguments, code=0):
 
 def query(workspace, sql):
     return json.loads(cli(workspace, "sql", sql, "--format", "json").out)
+
+
+def table(workspace, sql):
+    """A query's result with its exact types."""
+    with Workspace(workspace.root).read() as warehouse:
+        return pl.DataFrame(warehouse.engine.read(sql))
+
+
+def configure(workspace, **settings):
+    project = yaml.safe_load(workspace.project_file.read_text())
+    project["vars"]["fraudmart"].update(settings)
+    workspace.project_file.write_text(yaml.safe_dump(project))
+
+
+@cache
+def simulated(spec):
+    bank = simulate(spec)
+    return {name: getattr(bank, name) for name in TABLES}
+
+
+def load_frames(workspace, frames, *options):
+    """Load frames, or lists of rows, by table name."""
+    with TemporaryDirectory() as folder:
+        for name, rows in frames.items():
+            if len(rows):
+                pl.DataFrame(rows).write_parquet(path := Path(folder, f"{name}.parquet"))
+                cli(workspace, "load", name, path, *options)
