@@ -102,6 +102,7 @@ METHODS: dict[str, Method] = {
         "sklearn.tree:DecisionTreeClassifier",
         {"max_depth": 8, "min_samples_leaf": 10, "criterion": "entropy"},
         inputs="filled",
+        max_rows=100_000,
         space={"max_depth": [3, 5, 8, 12], "min_samples_leaf": [3, 10, 30]},
     ),
     "rf": Method(
