@@ -14,16 +14,11 @@
     cast(coalesce(sum(case when {{ condition }} then {{ amount }} end), 0) as decimal(18, 4))
 {% endmacro %}
 
-{% macro mcc_groups() %}
-    {{ return(["a", "c", "f", "h", "j", "o", "q", "r", "t", "u", "x", "z"]) }}
-{% endmacro %}
+{% macro mcc_groups() %} {{ return(["a", "c", "f", "h", "j", "o", "q", "r", "t", "u", "x", "z"]) }} {% endmacro %}
 
 {% macro first_of(unit, day="day") %} cast(date_trunc('{{ unit }}', {{ day }}) as date) {% endmacro %}
 
 {# The whole numbers from 0 to `last`, as a relation with one column, `n`. #}
 {% macro numbers(last) %}
-    (
-        select n
-        from (values {% for n in range(last + 1) %} ({{ n }}){{ "," if not loop.last }} {% endfor %}) as t(n)
-    )
+    (select n from (values {% for n in range(last + 1) %} ({{ n }}){{ "," if not loop.last }} {% endfor %}) as t(n))
 {% endmacro %}

@@ -1,45 +1,21 @@
-{# A feature is a float column. Its description in the model's YAML is the wording of its reason. #}
+{# A feature is a float column. This makes one of a column whose name is the team's own text. #}
 {% macro feature(name, expression) %} cast({{ expression }} as float) as {{ name }} {% endmacro %}
-
-{# A count or sum, which is zero where there was nothing to count. #}
-{% macro total(name, expression) %} {{ feature(name, "coalesce(" ~ expression ~ ", 0)") }} {% endmacro %}
-
-{% macro flag(name, condition) %} {{ feature(name, "cast(" ~ condition ~ " as int)") }} {% endmacro %}
-
-{# A code that lets a tree tell categories apart, in the range that a float holds exactly. #}
-{% macro category(name, column) %} {{ feature(name, number_of(column) ~ " % 65536") }} {% endmacro %}
 
 {# The models that `own_features` names, keyed by transaction or by customer, with their numeric columns. #}
 {% macro own_features(key) %}
     {% set found = [] %}
     {% for name in var("own_features") %}
         {% set relation = ref(name) %}
-        {% set columns = (
-            get_column_schema_from_query("select * from " ~ relation ~ " where false")
-            if execute
-            else []
-        ) %}
+        {% set columns = get_column_schema_from_query("select * from " ~ relation ~ " where false") if execute else [] %}
         {% set names = columns | map(attribute="name") | map("lower") | list %}
-        {% if execute and "transaction_id" not in names and not (
-            "customer_id" in names and "as_of" in names
-        ) %}
-            {{
-                exceptions.raise_compiler_error(
-                    name ~ " needs the column transaction_id, or customer_id and as_of."
-                )
-            }}
+        {% if execute and "transaction_id" not in names and not ("customer_id" in names and "as_of" in names) %}
+            {{ exceptions.raise_compiler_error(name ~ " needs the column transaction_id, or customer_id and as_of.") }}
         {% endif %}
         {% if execute and ("transaction_id" in names) == (key == "transaction") %}
             {% set numeric = [] %}
             {% for column in columns if column.name | lower not in ("transaction_id", "customer_id", "as_of") %}
-                {% if not modules.re.match(
-                    "(?i)bool|dec|num|float|double|real|\\w*int(eger)?$", column.dtype
-                ) %}
-                    {{
-                        exceptions.raise_compiler_error(
-                            name ~ "." ~ column.name ~ " must be a number or a boolean."
-                        )
-                    }}
+                {% if not modules.re.match("(?i)bool|dec|num|float|double|real|\\w*int(eger)?$", column.dtype) %}
+                    {{ exceptions.raise_compiler_error(name ~ "." ~ column.name ~ " must be a number or a boolean.") }}
                 {% endif %}
                 {% do numeric.append(column.name) %}
             {% endfor %}
@@ -51,13 +27,7 @@
 
 {# The names of the signals on transactions or on customers. #}
 {% macro signal_names(key) %}
-    {% set query = (
-        "select distinct name from "
-        ~ ref("fraudmart", "stg_signals")
-        ~ " where "
-        ~ key
-        ~ " is not null order by name"
-    ) %}
+    {% set query = "select distinct name from " ~ ref("fraudmart", "stg_signals") ~ " where " ~ key ~ " is not null order by name" %}
     {% set names = [] %}
     {% for row in (run_query(query) if execute else []) %} {% do names.append(row[0] | string) %} {% endfor %}
     {{ return(names) }}

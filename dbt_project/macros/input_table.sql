@@ -32,15 +32,9 @@
 
     {% set mapping = dict(own.get("columns", {}), _batch=own.get("arrived_at"), _row=own.get("arrived_at")) %}
     {% for name in own.get("columns", {}) if name not in declared.columns %}
-        {{
-            exceptions.raise_compiler_error(
-                where ~ ".columns: " ~ name ~ " is none of " ~ declared.columns | join(", ")
-            )
-        }}
+        {{ exceptions.raise_compiler_error(where ~ ".columns: " ~ name ~ " is none of " ~ declared.columns | join(", ")) }}
     {% endfor %}
-    {% set required = declared.config.meta.required + (
-        ["transaction_id"] if declared.name == "transactions" else []
-    ) %}
+    {% set required = declared.config.meta.required + (["transaction_id"] if declared.name == "transactions" else []) %}
 
     select
         {% for name, column in declared.columns.items() %}
@@ -49,14 +43,13 @@
             {% if not found and (mapping.get(name) or name in required) %}
                 {{
                     exceptions.raise_compiler_error(
-                        relation ~ " has no column " ~ wanted ~ ". Name one of " ~ present
-                        | join(", ") ~ " in " ~ where ~ ".columns." ~ name ~ "."
+                        relation ~ " has no column " ~ wanted ~ ". Name one of " ~ present | join(", ")
+                        ~ " in " ~ where ~ ".columns." ~ name ~ "."
                     )
                 }}
             {% endif %}
             cast(
-                {{ mapped_column(column, found, own.get("values", {}).get(name, {})) }}
-                as {{ column.data_type }}
+                {{ mapped_column(column, found, own.get("values", {}).get(name, {})) }} as {{ column.data_type }}
             ) as {{ name }}{{ "," if not loop.last }}
         {% endfor %}
     from {{ relation }}

@@ -15,9 +15,7 @@
             {{ stated_time(label ~ ".reported_at") }},
             least(
                 {{ transaction }}.occurred_at + interval {{ var("label_maturity_days") | int }} day,
-                case
-                    when {{ label }}._loaded_now >= {{ transaction }}.occurred_at then {{ label }}._loaded_now
-                end
+                case when {{ label }}._loaded_now >= {{ transaction }}.occurred_at then {{ label }}._loaded_now end
             )
         )
     )
@@ -25,15 +23,12 @@
 
 {# Undated details in a table's first load have always held. Later ones hold from their loading. #}
 {% macro details_known_at(column) %}
-    coalesce(
-        {{ column }}, case when _batch > min(_batch) over () then _loaded_now end, timestamp '1900-01-01'
-    )
+    coalesce({{ column }}, case when _batch > min(_batch) over () then _loaded_now end, timestamp '1900-01-01')
 {% endmacro %}
 
 {# When the next row of the same entity took over. #}
 {% macro replaced_at(entity, since, order="_batch, _row") %}
     coalesce(
-        lead({{ since }}) over (partition by {{ entity }} order by {{ since }}, {{ order }}),
-        timestamp '2700-01-01'
+        lead({{ since }}) over (partition by {{ entity }} order by {{ since }}, {{ order }}), timestamp '2700-01-01'
     )
 {% endmacro %}

@@ -10,9 +10,7 @@
 {% endmacro %}
 
 {# The rows that this model stores before first_day(). Over all time there are none, which `nothing` must select. #}
-{% macro earlier_rows(nothing) %}
-    {{ return("/*earlier*/ (" ~ nothing ~ " where false) /*rows*/") }}
-{% endmacro %}
+{% macro earlier_rows(nothing) %} {{ return("/*earlier*/ (" ~ nothing ~ " where false) /*rows*/") }} {% endmacro %}
 
 {# Joins each row of `spine` to its entity's `past` totals of the `days` days before its own. #}
 {% macro trailing_days(totals, key, days, day_column="day") %}

@@ -9,25 +9,13 @@
     {% set plan = fraudmart.plan_build(sql) %}
 
     {% if plan.is_whole %}
-        {% do fraudmart.create_empty(
-            relation, fraudmart.for_days(sql, "2700-01-01", "2700-01-01"), day_column
-        ) %}
+        {% do fraudmart.create_empty(relation, fraudmart.for_days(sql, "2700-01-01", "2700-01-01"), day_column) %}
     {% elif plan.first_day %} {% do fraudmart.delete_days(relation, day_column, plan.first_day) %}
     {% endif %}
 
     {% if plan.first_day %}
-        {% set earlier = (
-            "(select * from "
-            ~ relation
-            ~ " where "
-            ~ day_column
-            ~ " < "
-            ~ fraudmart.first_day()
-            ~ ")"
-        ) %}
-        {% set query = modules.re.sub(
-            "(?s)/\\*earlier\\*/.*?/\\*rows\\*/", earlier | replace("\\", "\\\\"), sql
-        ) %}
+        {% set earlier = "(select * from " ~ relation ~ " where " ~ day_column ~ " < " ~ fraudmart.first_day() ~ ")" %}
+        {% set query = modules.re.sub("(?s)/\\*earlier\\*/.*?/\\*rows\\*/", earlier | replace("\\", "\\\\"), sql) %}
         {% for first, end in fraudmart.spans(plan.first_day, plan.days) %}
             {% do fraudmart.insert_days(relation, fraudmart.for_days(query, first, end)) %}
         {% endfor %}

@@ -1,7 +1,5 @@
 {# Decides from which day a by_day model must be rebuilt, and records that it was. #}
-{% macro state_table(name) %}
-    {{ return(graph.nodes["model.fraudmart." ~ name].relation_name) }}
-{% endmacro %}
+{% macro state_table(name) %} {{ return(graph.nodes["model.fraudmart." ~ name].relation_name) }} {% endmacro %}
 
 {% macro plan_build(sql) %}
     {% set builds = {} %}
@@ -33,12 +31,7 @@
             {% do seen.append(builds.get(node.name, {}).get("change_id", 0)) %}
             {% do lineage.append(builds.get(node.name, {}).get("lineage")) %}
         {% elif node.resource_type == "seed" %}
-            {% do lineage.append(
-                run_query("select * from " ~ node.relation_name).rows
-                | map("list")
-                | map("string")
-                | sort
-            ) %}
+            {% do lineage.append(run_query("select * from " ~ node.relation_name).rows | map("list") | map("string") | sort) %}
         {% else %} {% do lineage.append(node.checksum.checksum) %}
         {% endif %}
         {% do inputs.append(node.name[4:]) if node.fqn[:2] == ["fraudmart", "staging"] %}

@@ -21,9 +21,7 @@
         {% endset %}
         {% set first_day = run_query(query)[0][0] or "1800-01-01" %}
         (
-            select *
-            from {{ relation }}
-            where {{ node.config.meta.get("day_column", "day") }} >= date '{{ first_day }}'
+            select * from {{ relation }} where {{ node.config.meta.get("day_column", "day") }} >= date '{{ first_day }}'
         ) as rebuilt
     {% else %} {{ relation }}
     {% endif %}

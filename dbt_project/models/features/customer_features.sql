@@ -1,138 +1,100 @@
 {{ config(materialized="by_day", meta={"day_column": "as_of"}) }}
 
-{% set groups_used %}
-    {% for group in mcc_groups() %} sign(activity.count_{{ group }}){{ " +" if not loop.last }} {% endfor %}
-{% endset %}
+with
+    start as (select min(day) as first_day from {{ ref("fraudmart", "daily_volumes") }}),
+
+    -- A young warehouse holds only part of the four weeks before the last two. Scaling up keeps their sums comparable.
+    spine as (
+        select
+            *,
+            28 / cast(least(greatest({{ days_between("first_day", "as_of") }} - 14, 1), 28) as double) as to_four_weeks
+        from {{ ref("fraudmart", "customer_spine") }}
+        cross join start
+    )
 
 select
     customer_id,
     as_of,
 
+    -- Spending
     {% for group in mcc_groups() %}
-        cast(coalesce(activity.amount_{{ group }}, 0) as decimal(18, 4)) as amount_{{ group }},
-        {{ total("count_" ~ group, "activity.count_" ~ group) }},
-        {{ feature("share_" ~ group, ratio("activity.amount_" ~ group, "activity.amount_spent")) }},
+        coalesce(activity.amount_{{ group }}, 0)::decimal(18, 4) as amount_{{ group }},
+        coalesce(activity.count_{{ group }}, 0)::float as count_{{ group }},
+        {{ ratio("activity.amount_" ~ group, "activity.amount_spent") }}::float as share_{{ group }},
     {% endfor %}
-    {{ total("count_mcc_groups", groups_used) }},
-    {{ total("amount_spent", "activity.amount_spent") }},
-    {{ feature("amount_largest", "activity.amount_largest") }},
+    coalesce(0 {% for group in mcc_groups() %} + sign(activity.count_{{ group }}) {% endfor %}, 0)::float
+    as count_mcc_groups,
+    coalesce(activity.amount_spent, 0)::float as amount_spent,
+    activity.amount_largest::float as amount_largest,
 
+    -- Operations, and the tests with which a drop is prepared
     {% for name in [
-        "operations",
-        "active_days",
-        "purchase",
-        "transfer",
-        "cash_withdrawal",
-        "cash_deposit",
-        "balance_inquiry",
-        "service",
-        "small_cash",
-        "small_deposit",
-        "night",
-        "declined",
-        "blocked",
-        "new_payees",
-        "new_merchants",
-        "quick_outflow",
-        "operations_3d",
-        "balance_inquiry_3d",
+        "operations", "active_days", "purchase", "transfer", "cash_withdrawal", "cash_deposit", "balance_inquiry",
+        "service", "small_cash", "small_deposit", "night", "declined", "blocked", "new_payees", "new_merchants",
+        "quick_outflow", "operations_3d", "balance_inquiry_3d",
     ] %}
-        {{ total("count_" ~ name, "activity.count_" ~ name) }},
+        coalesce(activity.count_{{ name }}, 0)::float as count_{{ name }},
     {% endfor %}
-    {% for name in ["purchase", "balance_inquiry", "cash_withdrawal"] %}
-        {{ feature("share_" ~ name, ratio("activity.count_" ~ name, "activity.count_operations")) }},
+    {% for name in ["purchase", "balance_inquiry", "cash_withdrawal", "tests"] %}
+        {{ ratio("activity.count_" ~ name, "activity.count_operations") }}::float as share_{{ name }},
     {% endfor %}
-    {{
-        total(
-            "count_tests",
-            "activity.count_balance_inquiry + activity.count_service + activity.count_small_cash",
-        )
-    }},
+    coalesce(activity.count_tests, 0)::float as count_tests,
     {% for name in ["inquiry", "service", "small_cash"] %}
-        {{ feature("days_since_" ~ name, days_between("activity.last_" ~ name ~ "_day", "as_of")) }},
+        {{ days_between("activity.last_" ~ name ~ "_day", "as_of") }}::float as days_since_{{ name }},
     {% endfor %}
 
-    {{
-        feature(
-            "account_age_days",
-            "case when opened_at < as_of then " ~ days_between("cast(opened_at as date)", "as_of") ~ " end",
-        )
-    }},
-    -- Capped, or it would only tell how long the warehouse has been running.
-    {{
-        feature(
-            "days_since_first_seen",
-            "case when first_seen.day < as_of then least("
-            ~ days_between("first_seen.day", "as_of")
-            ~ ", 28) end",
-        )
-    }},
-    {{ feature("days_since_active", days_between("habits.last_active_day", "as_of")) }},
-    {{ total("count_operations_before", "habits.count_operations") }},
-    {{
-        feature(
-            "activity_growth",
-            ratio(
-                "coalesce(activity.count_operations, 0) + 1", "coalesce(habits.count_operations, 0) / 2 + 1"
-            ),
-        )
-    }},
-    {{
-        feature(
-            "inquiry_growth",
-            "coalesce(activity.count_balance_inquiry, 0) - coalesce(habits.count_balance_inquiry, 0) / 2",
-        )
-    }},
-    {{ total("amount_outflow_before", "habits.amount_outflow") }},
+    -- Age and dormancy. Whoever appears in the warehouse's first two weeks counts as long known.
+    case when opened_at < as_of then {{ days_between("cast(opened_at as date)", "as_of") }} end::float
+    as account_age_days,
+    case
+        when first_seen.day >= as_of
+        then null
+        when first_seen.day < first_day + 14 or first_seen.day < as_of - 28
+        then 28
+        else {{ days_between("first_seen.day", "as_of") }}
+    end::float as days_since_first_seen,
+    {{ days_between("habits.last_active_day", "as_of") }}::float as days_since_active,
+    coalesce(habits.count_operations * to_four_weeks, 0)::float as count_operations_before,
+    coalesce(habits.amount_outflow * to_four_weeks, 0)::float as amount_outflow_before,
+    ((coalesce(activity.count_operations, 0) + 1) / coalesce(habits.count_operations * to_four_weeks / 2 + 1, 1))::float
+    as activity_growth,
+    (coalesce(activity.count_tests, 0) - coalesce(habits.count_tests * to_four_weeks / 2, 0))::float as test_growth,
 
+    -- Money in
     {% for name in [
-        "count_in",
-        "count_new_payers",
-        "count_blocked_in",
-        "amount_in",
-        "count_new_payers_3d",
-        "count_blocked_in_3d",
-        "amount_in_3d",
-        "count_in_before",
-        "count_new_payers_before",
-        "amount_in_before",
+        "count_in", "count_new_payers", "count_blocked_in", "amount_in", "count_new_payers_3d", "count_blocked_in_3d",
+        "amount_in_3d", "amount_from_new_payers_3d",
     ] %}
-        {{ total(name, "inflows." ~ name) }},
+        coalesce(inflows.{{ name }}, 0)::float as {{ name }},
     {% endfor %}
-    {{ feature("amount_largest_in", "inflows.amount_largest_in") }},
-    {{ feature("share_new_payers", ratio("inflows.count_new_payers", "inflows.count_in")) }},
-    {{
-        feature(
-            "share_from_new_payers", ratio("inflows.amount_from_new_payers", "inflows.amount_attempted_in")
-        )
-    }},
-    {{ feature("days_since_inflow", days_between("inflows.last_inflow_day", "as_of")) }},
+    {% for name in ["count_in_before", "count_new_payers_before", "amount_in_before"] %}
+        coalesce(inflows.{{ name }} * to_four_weeks, 0)::float as {{ name }},
+    {% endfor %}
+    inflows.amount_largest_in::float as amount_largest_in,
+    {{ ratio("inflows.count_new_payers", "inflows.count_in") }}::float as share_new_payers,
+    {{ ratio("inflows.amount_from_new_payers", "inflows.amount_attempted_in") }}::float as share_from_new_payers,
+    {{ days_between("inflows.last_inflow_day", "as_of") }}::float as days_since_inflow,
+    {{ days_between("inflows.last_blocked_day", "as_of") }}::float as days_since_blocked_in,
 
-    {{ total("amount_outflow_3d", "activity.amount_outflow_3d") }},
-    {{ feature("share_passed_on", ratio("coalesce(activity.amount_outflow, 0)", "inflows.amount_in")) }},
-    {{
-        feature(
-            "share_passed_on_3d", ratio("coalesce(activity.amount_outflow_3d, 0)", "inflows.amount_in_3d")
-        )
-    }},
-    {{
-        feature(
-            "share_passed_on_quickly",
-            ratio("coalesce(activity.amount_quick_outflow, 0)", "inflows.amount_in"),
-        )
-    }},
+    -- Money passed on
+    coalesce(activity.amount_outflow_3d, 0)::float as amount_outflow_3d,
+    {{ ratio("coalesce(activity.amount_outflow, 0)", "inflows.amount_in") }}::float as share_passed_on,
+    {{ ratio("coalesce(activity.amount_outflow_3d, 0)", "inflows.amount_in_3d") }}::float as share_passed_on_3d,
+    {{ ratio("coalesce(activity.amount_quick_outflow, 0)", "inflows.amount_in") }}::float as share_passed_on_quickly,
 
+    -- Reports and links
     {% for outcome in ["fraud", "genuine", "unreachable"] %}
-        {{ total("count_" ~ outcome ~ "_reports", "reports.count_" ~ outcome) }},
+        coalesce(reports.count_{{ outcome }}, 0)::float as count_{{ outcome }}_reports,
     {% endfor %}
+    coalesce(reports.count_fraud_3d, 0)::float as count_fraud_reports_3d,
     {% for name in ["first_fraud", "last_fraud", "last_genuine"] %}
-        {{ feature("days_since_" ~ name, days_between("reports." ~ name ~ "_day", "as_of")) }},
+        {{ days_between("reports." ~ name ~ "_day", "as_of") }}::float as days_since_{{ name }},
     {% endfor %}
-    {{ total("count_drops_paid_by", "links.count_paid_by") }},
-    {{ total("count_drops_paid", "links.count_paid") }},
-    {{ total("count_drops_joint", "links.count_joint") }},
-    {{ total("is_known_drop", "links.count_self") }}
-from {{ ref("fraudmart", "customer_spine") }} as spine
+    {% for link in ["paid_by", "paid", "joint"] %}
+        coalesce(links.count_{{ link }}, 0)::float as count_drops_{{ link }},
+    {% endfor %}
+    coalesce(links.count_self, 0)::float as is_known_drop
+from spine
 left join {{ ref("fraudmart", "customer_activity") }} as activity using (customer_id, as_of)
 left join {{ ref("fraudmart", "customer_habits") }} as habits using (customer_id, as_of)
 left join {{ ref("fraudmart", "customer_inflows") }} as inflows using (customer_id, as_of)

@@ -72,7 +72,8 @@ models:
       - {name: share_purchase, description: Share of operations that were purchases}
       - {name: share_balance_inquiry, description: Share of operations that were balance checks}
       - {name: share_cash_withdrawal, description: Share of operations that were cash withdrawals}
-      - {name: count_tests, description: "Balance checks, service operations and small withdrawals in 14 days"}
+      - {name: count_tests, description: "Balance checks, service operations and small cash tests in 14 days"}
+      - {name: share_tests, description: Share of operations that were checks or small cash tests}
       - {name: days_since_inquiry, description: Days since the last balance check}
       - {name: days_since_service, description: Days since the last service operation}
       - {name: days_since_small_cash, description: Days since the last small withdrawal}
@@ -81,7 +82,7 @@ models:
       - {name: days_since_active, description: Days since the last operation}
       - {name: count_operations_before, description: Operations in the four weeks before the last two}
       - {name: activity_growth, description: Activity in 14 days as a multiple of the weeks before}
-      - {name: inquiry_growth, description: Balance checks in 14 days beyond the usual}
+      - {name: test_growth, description: Checks and small cash tests in 14 days beyond the usual}
       - {name: amount_outflow_before, description: Money sent or withdrawn in the four weeks before the last two}
       - {name: count_in, description: Incoming transfers in 14 days}
       - {name: count_new_payers, description: New payers in 14 days}
@@ -90,6 +91,7 @@ models:
       - {name: count_new_payers_3d, description: New payers in 3 days}
       - {name: count_blocked_in_3d, description: Incoming transfers blocked in 3 days}
       - {name: amount_in_3d, description: Money received in 3 days}
+      - {name: amount_from_new_payers_3d, description: Money sent by new payers in 3 days}
       - {name: count_in_before, description: Incoming transfers in the four weeks before the last two}
       - {name: count_new_payers_before, description: New payers in the four weeks before the last two}
       - {name: amount_in_before, description: Money received in the four weeks before the last two}
@@ -97,6 +99,7 @@ models:
       - {name: share_new_payers, description: Share of incoming transfers that came from new payers}
       - {name: share_from_new_payers, description: Share of incoming money that came from new payers}
       - {name: days_since_inflow, description: Days since the last incoming transfer}
+      - {name: days_since_blocked_in, description: Days since an incoming transfer was blocked}
       - {name: amount_outflow_3d, description: Money sent or withdrawn in 3 days}
       - {name: share_passed_on, description: "Money sent or withdrawn against money received, in 14 days"}
       - {name: share_passed_on_3d, description: "Money sent or withdrawn against money received, in 3 days"}
@@ -104,6 +107,7 @@ models:
       - {name: count_fraud_reports, description: Incoming transfers reported as fraud in 60 days}
       - {name: count_genuine_reports, description: Doubted incoming transfers confirmed genuine in 60 days}
       - {name: count_unreachable_reports, description: "Incoming transfers whose payer was unreachable, in 60 days"}
+      - {name: count_fraud_reports_3d, description: Incoming transfers reported as fraud in 3 days}
       - {name: days_since_first_fraud, description: Days since the first fraud report on an incoming transfer}
       - {name: days_since_last_fraud, description: Days since the last fraud report on an incoming transfer}
       - {name: days_since_last_genuine, description: Days since an incoming transfer was confirmed genuine}

@@ -1,40 +1,14 @@
 {{ config(materialized="by_day") }}
 
 {% set payee_profile = [
-    "count_operations",
-    "count_purchase",
-    "share_purchase",
-    "count_balance_inquiry",
-    "count_balance_inquiry_3d",
-    "share_balance_inquiry",
-    "count_service",
-    "count_small_cash",
-    "count_tests",
-    "days_since_inquiry",
-    "days_since_service",
-    "days_since_small_cash",
-    "count_mcc_groups",
-    "account_age_days",
-    "days_since_first_seen",
-    "days_since_active",
-    "count_operations_before",
-    "activity_growth",
-    "inquiry_growth",
-    "count_in",
-    "count_in_before",
-    "count_new_payers",
-    "count_new_payers_3d",
-    "count_blocked_in_3d",
-    "share_new_payers",
-    "amount_in_3d",
-    "amount_outflow_3d",
-    "share_passed_on",
-    "share_passed_on_quickly",
-    "days_since_first_fraud",
-    "count_drops_paid_by",
-    "is_known_drop",
+    "count_operations", "count_purchase", "share_purchase", "count_balance_inquiry", "count_balance_inquiry_3d",
+    "count_service", "count_small_cash", "count_small_deposit", "count_night", "count_tests", "share_tests",
+    "days_since_inquiry", "days_since_service", "days_since_small_cash", "count_mcc_groups", "account_age_days",
+    "days_since_first_seen", "days_since_active", "count_operations_before", "activity_growth", "test_growth",
+    "count_in", "count_in_before", "count_new_payers", "count_new_payers_3d", "count_blocked_in_3d",
+    "share_new_payers", "amount_from_new_payers_3d", "amount_outflow_3d", "share_passed_on",
+    "share_passed_on_quickly", "days_since_first_fraud", "count_drops_paid_by", "is_known_drop",
 ] %}
-{% set has_outbreak = "reports.merchant_count_fraud > 0" %}
 
 with
     transactions as (select * from {{ ref("fraudmart", "ledger") }} where {{ in_days() }}),
@@ -58,49 +32,33 @@ select
     t.is_blocked,
     t.is_blocked_by_incumbent,
 
-    {{ feature("size", "t.amount") }},
-    {{ flag("is_round_amount", "t.amount % 10 = 0") }},
-    {{ feature("hour_of_day", "hour(t.occurred_at)") }},
-    {{ feature("day_of_week", days_between("date '1900-01-01'", "t.day") ~ " % 7 + 1") }},
+    -- The transaction itself
+    t.amount::float as size,
+    (t.amount % 10 = 0)::float as is_round_amount,
+    hour(t.occurred_at)::float as hour_of_day,
+    ({{ days_between("date '1900-01-01'", "t.day") }} % 7 + 1)::float as day_of_week,
     {% for kind in ["purchase", "transfer", "cash_withdrawal"] %}
-        {{ flag("is_" ~ kind, "t.kind = '" ~ kind ~ "'") }},
+        (t.kind = '{{ kind }}')::float as is_{{ kind }},
     {% endfor %}
-    {{ flag("is_declined", "t.is_declined") }},
-    {{ feature("mcc_number", "try_cast(t.mcc as int)") }},
-    {{ category("channel_code", "t.channel") }},
-    {{ category("category_code", "t.category") }},
-    {{
-        feature(
-            "incumbent_verdict",
-            "case when t.is_blocked_by_incumbent then 2 when t.is_warned_by_incumbent then 1 else 0 end",
-        )
-    }},
+    t.is_declined::float as is_declined,
+    try_cast(t.mcc as int)::float as mcc_number,
+    ({{ number_of("t.channel") }} % 65536)::float as channel_code,
+    ({{ number_of("t.category") }} % 65536)::float as category_code,
+    (2 * t.is_blocked_by_incumbent::int + t.is_warned_by_incumbent::int)::float as incumbent_verdict,
+    {{ ratio("t.amount", "t.balance_before") }}::float as share_of_balance,
+    t.balance_after::float as balance_left,
+    (abs(t.balance_before - t.balance_after) - abs(t.amount))::float as balance_mismatch,
 
-    {{ feature("share_of_balance", ratio("t.amount", "t.balance_before")) }},
-    {{ feature("balance_left", "t.balance_after") }},
-    {{ feature("balance_mismatch", "abs(t.balance_before - t.balance_after) - abs(t.amount)") }},
+    -- The amount against the customer's own history
+    payer.amount_usual::float as amount_usual,
+    {{ ratio("t.amount", "payer.amount_usual") }}::float as times_usual,
+    {{ ratio("t.amount", "payer.amount_largest_before") }}::float as times_largest,
+    ((ln(1 + abs(t.amount::double)) - payer.log_mean) / payer.log_spread)::float as amount_z_score,
+    {{ ratio("payer.amount_usual_7d", "payer.amount_usual") }}::float as week_times_usual,
+    {{ ratio("greatest(payer.amount_largest_7d, t.payer_amount_largest)", "payer.amount_usual") }}::float
+    as largest_times_usual,
 
-    {{ feature("amount_usual", "payer.amount_usual") }},
-    {{ feature("times_usual", ratio("t.amount", "payer.amount_usual")) }},
-    {{ feature("times_largest", ratio("t.amount", "payer.amount_largest_before")) }},
-    {{
-        feature(
-            "amount_z_score", "(ln(1 + abs(cast(t.amount as double))) - payer.log_mean) / payer.log_spread"
-        )
-    }},
-    {{
-        feature(
-            "week_times_usual",
-            ratio(ratio("payer.amount_spent_7d", "payer.count_spent_7d"), "payer.amount_usual"),
-        )
-    }},
-    {{
-        feature(
-            "largest_times_usual",
-            ratio("greatest(payer.amount_largest_7d, t.payer_amount_largest)", "payer.amount_usual"),
-        )
-    }},
-
+    -- Velocity and habits
     t.payer_count_out_hour as count_last_hour,
     t.payer_count_out as count_today,
     t.payer_count_checks as count_checks_today,
@@ -108,65 +66,48 @@ select
     t.payer_amount_out as amount_today,
     t.payer_amount_in as amount_in_today,
     t.payer_hours_since_in as hours_since_inflow,
-    {{
-        feature(
-            "hours_since_previous",
-            "coalesce(t.payer_hours_since_out, " ~ hours_between("payer.last_at", "t.occurred_at") ~ ")",
-        )
-    }},
-    {% for name in ["count_1d", "count_7d", "count_30d"] %} {{ total(name, "payer." ~ name) }}, {% endfor %}
-    {{ total("count_blocked_30d", "payer.count_blocked") }},
+    coalesce(t.payer_hours_since_out, {{ hours_between("payer.last_at", "t.occurred_at") }})::float
+    as hours_since_previous,
+    {% for name in ["count_1d", "count_7d", "count_30d", "count_blocked_30d"] %}
+        coalesce(payer.{{ name }}, 0)::float as {{ name }},
+    {% endfor %}
     {% for name in ["transfers", "night", "new_pairs"] %}
-        {{ feature("share_" ~ name, ratio("payer.count_" ~ name, "payer.count_30d")) }},
+        {{ ratio("payer.count_" ~ name, "payer.count_30d") }}::float as share_{{ name }},
     {% endfor %}
-    {{
-        flag(
-            "is_new_counterparty",
-            "t.days_since_pair is null and coalesce(t.payee_id, t.merchant_id) is not null",
-        )
-    }},
-    {{ feature("days_since_pair", "t.days_since_pair") }},
+    (t.days_since_pair is null and coalesce(t.payee_id, t.merchant_id) is not null)::float as is_new_counterparty,
+    t.days_since_pair::float as days_since_pair,
 
+    -- Fraud reported so far
     {% for role in ["payer", "payee", "merchant"] %}
-        {{ total(role ~ "_count_frauds", "reports." ~ role ~ "_count_fraud") }},
-        {{
-            feature(
-                role ~ "_hours_since_fraud",
-                hours_between("reports." ~ role ~ "_last_fraud_at", "t.occurred_at"),
-            )
-        }},
+        coalesce(reports.{{ role }}_count_fraud, 0)::float as {{ role }}_count_frauds,
+        {{ hours_between("reports." ~ role ~ "_last_fraud_at", "t.occurred_at") }}::float
+        as {{ role }}_hours_since_fraud,
     {% endfor %}
-    {{ total("payee_count_cleared", "reports.payee_count_genuine") }},
+    coalesce(reports.payee_count_genuine, 0)::float as payee_count_cleared,
 
-    {{ total("merchant_count_7d", "merchant.count_7d") }},
-    {{ total("merchant_count_30d", "merchant.count_30d") }},
-    {{ feature("times_merchant_usual", ratio("t.amount", "merchant.amount_usual")) }},
-    {{ feature("merchant_share_fraud", ratio("reports.merchant_count_fraud", "merchant.count_30d")) }},
-    {{
-        feature(
-            "merchant_fraud_size", ratio("reports.merchant_amount_fraud", "reports.merchant_count_fraud")
-        )
-    }},
+    -- The merchant
+    coalesce(merchant.count_7d, 0)::float as merchant_count_7d,
+    coalesce(merchant.count_30d, 0)::float as merchant_count_30d,
+    {{ ratio("t.amount", "merchant.amount_usual") }}::float as times_merchant_usual,
+    {{ ratio("reports.merchant_count_fraud", "merchant.count_30d") }}::float as merchant_share_fraud,
+    {{ ratio("reports.merchant_amount_fraud", "reports.merchant_count_fraud") }}::float as merchant_fraud_size,
     {% for name, value in {
-        "merchant_days_since_clean": days_between("outbreak.last_clean_day", "t.day"),
-        "merchant_days_of_outbreak": days_between("outbreak.first_run_day", "t.day"),
-        "merchant_count_in_outbreak": "coalesce(outbreak.count_in_run, 0)",
+        "days_since_clean": days_between("outbreak.last_clean_day", "t.day"),
+        "days_of_outbreak": days_between("outbreak.first_run_day", "t.day"),
+        "count_in_outbreak": "coalesce(outbreak.count_in_run, 0)",
+        "outbreak_size": ratio("outbreak.amount_in_run", "outbreak.count_in_run"),
     }.items() %}
-        {{ feature(name, "case when " ~ has_outbreak ~ " then " ~ value ~ " end") }},
+        case when reports.merchant_count_fraud > 0 then {{ value }} end::float as merchant_{{ name }},
     {% endfor %}
 
+    -- The payee, today and as of this morning
     {% for name in ["count_in", "count_checks", "count_stopped", "amount_in", "amount_out"] %}
         t.payee_{{ name }} as payee_{{ name }}_today,
     {% endfor %}
     t.payee_hours_since_out as payee_hours_since_active,
-    {% for name in payee_profile %}
-        payee.{{ name }} as payee_{{ name }}{{ "," if not loop.last }}
-    {% endfor %}
+    {% for name in payee_profile %} payee.{{ name }} as payee_{{ name }}{{ "," if not loop.last }} {% endfor %}
 from transactions as t
-left join
-    {{ ref("fraudmart", "payer_history") }} as payer
-    on t.customer_id = payer.customer_id
-    and t.day = payer.day
+left join {{ ref("fraudmart", "payer_history") }} as payer on t.customer_id = payer.customer_id and t.day = payer.day
 left join profiles as payee on t.payee_id = payee.customer_id and t.day = payee.as_of
 left join
     {{ ref("fraudmart", "merchant_history") }} as merchant

@@ -61,6 +61,7 @@ models:
       - {name: merchant_days_since_clean, description: Days since the merchant's last sale known to be genuine}
       - {name: merchant_days_of_outbreak, description: Days since the merchant's run of fraud began}
       - {name: merchant_count_in_outbreak, description: Frauds at the merchant since its last genuine sale}
+      - {name: merchant_outbreak_size, description: Average fraud in the merchant's run of fraud}
       - {name: payee_count_in_today, description: Earlier transfers to the payee today}
       - {name: payee_count_checks_today, description: Payee's balance checks and service operations today}
       - {name: payee_count_stopped_today, description: Blocks and declines around the payee today}

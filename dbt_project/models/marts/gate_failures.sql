@@ -45,26 +45,17 @@ where
     and greatest(value / usual_value, usual_value / value) > {{ var("gate_unit_factor") | float }}
 
 union all
-select
-    day, 'transactions', 'occurred_at', 'lies far in the future (days after the day before it)', gap_days, 1
+select day, 'transactions', 'occurred_at', 'lies far in the future (days after the day before it)', gap_days, 1
 from days
 where gap_days > {{ var("gate_future_days") | int }}
 
 union all
-select
-    latest_day,
-    'labels',
-    'reported_at',
-    'lies far in the future (days after the last transaction)',
-    ahead_days,
-    0
+select latest_day, 'labels', 'reported_at', 'lies far in the future (days after the last transaction)', ahead_days, 0
 from
     (
         select latest_day, {{ days_between("last_day", "latest_day") }} as ahead_days
         from (select max(last_day) as last_day from {{ ref("fraudmart", "calendar") }}) as now
         cross join
-            (
-                select cast(max(reported_at) as date) as latest_day from {{ ref("fraudmart", "stg_labels") }}
-            ) as reports
+            (select cast(max(reported_at) as date) as latest_day from {{ ref("fraudmart", "stg_labels") }}) as reports
     ) as ahead
 where ahead_days > {{ var("gate_future_days") | int + var("label_maturity_days") | int }}

@@ -4,12 +4,5 @@ with
         from ({{ input_table("merchants") }}) as source
     )
 
-select
-    merchant_id,
-    name,
-    category,
-    mcc,
-    known_at,
-    {{ replaced_at("merchant_id", "known_at") }} as replaced_at,
-    _batch
+select merchant_id, name, category, mcc, known_at, {{ replaced_at("merchant_id", "known_at") }} as replaced_at, _batch
 from dated

@@ -2,8 +2,7 @@ with
     source as ({{ input_table("transactions") }}),
 
     typed as (
-        select
-            *, coalesce(kind, case when payee_id is null then 'purchase' else 'transfer' end) as stated_kind
+        select *, coalesce(kind, case when payee_id is null then 'purchase' else 'transfer' end) as stated_kind
         from source
     )
 

@@ -34,8 +34,7 @@ select
     t.amount,
     t.is_payment,
     t.payee_id is not null as has_payee,
-    -- A real block with no report has no known outcome. What passed with none is genuine, until a report
-    -- comes.
+    -- A real block with no report has no known outcome. What passed with none is genuine, until a report comes.
     coalesce(outcomes.outcome, case when t.is_blocked then 'unreachable' else 'genuine' end) as outcome,
     t.is_blocked_by_incumbent,
     t.is_blocked as is_blocked_by_actual,
@@ -48,6 +47,4 @@ from notable
 join transactions as t using (transaction_id)
 left join outcomes using (transaction_id)
 left join
-    (select * from scores where transaction_id in (select transaction_id from notable)) as scores using (
-        transaction_id
-    )
+    (select * from scores where transaction_id in (select transaction_id from notable)) as scores using (transaction_id)

@@ -1,46 +1,12 @@
-{% set watched = [
-    "payee_id",
-    "merchant_id",
-    "mcc",
-    "channel",
-    "currency",
-    "account_id",
-    "balance_before",
-    "balance_after",
-] %}
+{% set watched = ["payee_id", "merchant_id", "mcc", "channel", "currency", "account_id", "balance_before", "balance_after"] %}
 {% set measures = [
     ("transactions", "volume", "rows", "count(*)"),
-    (
-        "transactions",
-        "unit",
-        "amount",
-        "exp(avg(case when amount > 0 then ln(cast(amount as double)) end))",
-    ),
-    (
-        "transactions",
-        "unit",
-        "balance_before",
-        "exp(avg(case when balance_before > 0 then ln(cast(balance_before as double)) end))",
-    ),
-    (
-        "transactions",
-        "volume",
-        "amounts other than zero",
-        "count(case when amount != 0 then 1 end)",
-    ),
+    ("transactions", "unit", "amount", "exp(avg(case when amount > 0 then ln(cast(amount as double)) end))"),
+    ("transactions", "unit", "balance_before", "exp(avg(case when balance_before > 0 then ln(cast(balance_before as double)) end))"),
+    ("transactions", "volume", "amounts other than zero", "count(case when amount != 0 then 1 end)"),
     ("transactions", "volume", "times of day", "count(case when occurred_at > day then 1 end)"),
-    (
-        "transactions",
-        "volume",
-        "kinds other than purchase and transfer",
-        "count(case when kind not in ('purchase', 'transfer') then 1 end)",
-    ),
-    (
-        "decisions",
-        "volume",
-        "blocks and warnings",
-        "count(case when is_blocked or is_blocked_by_incumbent or is_warned_by_incumbent then 1 end)",
-    ),
+    ("transactions", "volume", "kinds other than purchase and transfer", "count(case when kind not in ('purchase', 'transfer') then 1 end)"),
+    ("decisions", "volume", "blocks and warnings", "count(case when is_blocked or is_blocked_by_incumbent or is_warned_by_incumbent then 1 end)"),
     ("decisions", "volume", "baseline_decision", "count(case when has_baseline then 1 end)"),
 ] %}
 {% for column in watched %}
@@ -65,12 +31,7 @@ with
         group by all
     )
 
-select
-    day,
-    'labels' as feed,
-    'volume' as kind,
-    'rows' as measure,
-    cast(coalesce(count_rows, 0) as double) as value
+select day, 'labels' as feed, 'volume' as kind, 'rows' as measure, cast(coalesce(count_rows, 0) as double) as value
 from transactions
 left join reports using (day)
 union all

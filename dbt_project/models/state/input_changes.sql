@@ -1,16 +1,6 @@
 {{ config(materialized="incremental", incremental_strategy="append", full_refresh=false) }}
 -- depends_on: {{ ref("fraudmart", "builds") }}
-{% set inputs = [
-    "transactions",
-    "decisions",
-    "labels",
-    "customers",
-    "customer_labels",
-    "accounts",
-    "merchants",
-    "signals",
-    "rates",
-] %}
+{% set inputs = ["transactions", "decisions", "labels", "customers", "customer_labels", "accounts", "merchants", "signals", "rates"] %}
 {% set unread = unread_batches(inputs) %}
 
 with
@@ -43,11 +33,7 @@ with
             day,
             day as transaction_day,
             count(*) as count_rows,
-            {{
-                checksum(
-                    "transaction_id, occurred_at, customer_id, amount, kind, payee_id, merchant_id, mcc, channel, currency, account_id, balance_before, balance_after, is_declined, extras"
-                )
-            }}
+            {{ checksum("transaction_id, occurred_at, customer_id, amount, kind, payee_id, merchant_id, mcc, channel, currency, account_id, balance_before, balance_after, is_declined, extras") }}
             as checksum
         from new_transactions
         group by all
@@ -89,20 +75,14 @@ with
         group by all
 
         {% for name, columns in {
-                "customer_labels": "customer_id, is_drop",
-                "accounts": "account_id, customer_id",
-                "merchants": "merchant_id, category, mcc",
-                "signals": "transaction_id, customer_id, name, value",
-                "rates": "currency, rate",
-            }.items() %}
+            "customer_labels": "customer_id, is_drop",
+            "accounts": "account_id, customer_id",
+            "merchants": "merchant_id, category, mcc",
+            "signals": "transaction_id, customer_id, name, value",
+            "rates": "currency, rate",
+        }.items() %}
             union all
-            select
-                '{{ name }}',
-                _batch,
-                cast(known_at as date),
-                null,
-                count(*),
-                {{ checksum(columns ~ ", known_at") }}
+            select '{{ name }}', _batch, cast(known_at as date), null, count(*), {{ checksum(columns ~ ", known_at") }}
             from new_{{ name }}
             group by all
         {% endfor %}
@@ -117,9 +97,7 @@ with
     current_slices as (
         select
             input,
-            case
-                input {% for name in inputs %} when '{{ name }}' then '{{ feed_id(name) }}' {% endfor %}
-            end as feed,
+            case input {% for name in inputs %} when '{{ name }}' then '{{ feed_id(name) }}' {% endfor %} end as feed,
             batch,
             coalesce(day, date '2700-01-01') as day,
             coalesce(transaction_day, day, date '2700-01-01') as transaction_day,

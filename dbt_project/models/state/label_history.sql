@@ -35,6 +35,5 @@ select
     is_challenged,
     outcome,
     known_at,
-    {{ replaced_at("transaction_id", "known_at", "coalesce(reported_at, known_at), _batch, _row") }}
-    as replaced_at
+    {{ replaced_at("transaction_id", "known_at", "coalesce(reported_at, known_at), _batch, _row") }} as replaced_at
 from dated

@@ -12,27 +12,10 @@ select
     t.*,
     pairs.days_since_pair,
     coalesce(pairs.days_since_pair is null and t.occurred_at = pairs.first_at, false) as is_first_of_pair,
-    {% for name in [
-        "count_out",
-        "count_out_hour",
-        "count_checks",
-        "count_stopped",
-        "amount_out",
-        "amount_in",
-        "amount_largest",
-        "hours_since_out",
-        "hours_since_in",
-    ] %}
+    {% for name in ["count_out", "count_out_hour", "count_checks", "count_stopped", "amount_out", "amount_in", "amount_largest", "hours_since_out", "hours_since_in"] %}
         cast(payer.{{ name }} as float) as payer_{{ name }},
     {% endfor %}
-    {% for name in [
-        "count_in",
-        "count_checks",
-        "count_stopped",
-        "amount_out",
-        "amount_in",
-        "hours_since_out",
-    ] %}
+    {% for name in ["count_in", "count_checks", "count_stopped", "amount_out", "amount_in", "hours_since_out"] %}
         cast(payee.{{ name }} as float) as payee_{{ name }}{{ "," if not loop.last }}
     {% endfor %}
 from transactions as t

@@ -1,4 +1,5 @@
 {% set log_amount = "cast(ln(1 + abs(cast(amount as double))) as decimal(9, 4))" %}
+{% set is_small = "amount <= " ~ var("small_cash_amount") | float %}
 {% set is_outflow = "is_spent and kind in ('transfer', 'cash_withdrawal')" %}
 
 select
@@ -6,20 +7,12 @@ select
     customer_id,
     cast(count(*) as int) as count_operations,
     max(occurred_at) as last_at,
-    {% for kind in [
-        "purchase",
-        "transfer",
-        "cash_withdrawal",
-        "cash_deposit",
-        "balance_inquiry",
-        "service",
-    ] %}
+    {% for kind in ["purchase", "transfer", "cash_withdrawal", "cash_deposit", "balance_inquiry", "service"] %}
         {{ count_where("kind = '" ~ kind ~ "'") }} as count_{{ kind }},
     {% endfor %}
-    {{ count_where("kind = 'cash_withdrawal' and amount <= " ~ var("small_cash_amount") | float) }}
-    as count_small_cash,
-    {{ count_where("kind = 'cash_deposit' and amount <= " ~ var("small_cash_amount") | float) }}
-    as count_small_deposit,
+    {{ count_where("kind = 'cash_withdrawal' and " ~ is_small) }} as count_small_cash,
+    {{ count_where("kind = 'cash_deposit' and " ~ is_small) }} as count_small_deposit,
+    {{ count_where("kind in ('balance_inquiry', 'service') or kind like 'cash%' and " ~ is_small) }} as count_tests,
     {{ count_where("hour(occurred_at) < 6") }} as count_night,
     {{ count_where("is_declined") }} as count_declined,
     {{ count_where("is_blocked_by_incumbent") }} as count_blocked,
@@ -30,8 +23,7 @@ select
     max(case when is_spent then amount end) as amount_largest,
     -- As decimals, so that the sums do not depend on the order of the rows.
     {{ amount_where("is_spent", log_amount) }} as sum_log_amount,
-    {{ amount_where("is_spent", "cast(" ~ log_amount ~ " as decimal(18, 4)) * " ~ log_amount) }}
-    as sum_log_squared,
+    {{ amount_where("is_spent", "cast(" ~ log_amount ~ " as decimal(18, 4)) * " ~ log_amount) }} as sum_log_squared,
     {{ amount_where(is_outflow) }} as amount_outflow,
     {{ count_where(is_outflow ~ " and payer_hours_since_in <= 3") }} as count_quick_outflow,
     {{ amount_where(is_outflow ~ " and payer_hours_since_in <= 3") }} as amount_quick_outflow,

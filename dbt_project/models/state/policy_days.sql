@@ -31,18 +31,13 @@ with
             {{ count_where("is_blocked and is_payment") }} as count_blocked,
             {{ amount_where("is_blocked and is_payment") }} as amount_blocked,
             {{ amount_where("is_loss and not is_blocked") }} as missed_fraud_amount,
-            {{
-                amount_where(
-                    "is_payment and is_blocked_by_actual and outcome = 'unreachable' and not is_blocked"
-                )
-            }} as released_unknown_amount
+            {{ amount_where("is_payment and is_blocked_by_actual and outcome = 'unreachable' and not is_blocked") }}
+            as released_unknown_amount
         from verdicts
         group by all
     ),
 
-    volumes as (
-        select * from {{ ref("fraudmart", "daily_volumes") }} cross join policies where {{ in_days() }}
-    )
+    volumes as (select * from {{ ref("fraudmart", "daily_volumes") }} cross join policies where {{ in_days() }})
 
 select
     day,
@@ -53,13 +48,7 @@ select
     count_payments,
     count_payments - coalesce(count_blocked, 0) as count_approved,
     amount_payments - coalesce(amount_blocked, 0) as turnover,
-    {% for name in [
-        "missed_fraud_amount",
-        "released_unknown_amount",
-        "blocked_fraud",
-        "blocked_genuine",
-        "blocked_unreachable",
-    ] %}
+    {% for name in ["missed_fraud_amount", "released_unknown_amount", "blocked_fraud", "blocked_genuine", "blocked_unreachable"] %}
         coalesce({{ name }}, 0) as {{ name }}{{ "," if not loop.last }}
     {% endfor %}
 from volumes

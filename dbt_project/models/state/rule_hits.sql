@@ -1,8 +1,6 @@
 {# The `rules` setting adds to these, rewrites one, or turns it off with null. #}
 {% set defaults = {
-    "large_transfer": "kind = 'transfer' and times_usual >= 10 and amount >= 25 * "
-    ~ var("small_cash_amount")
-    | float,
+    "large_transfer": "kind = 'transfer' and times_usual >= 10 and amount >= 25 * " ~ var("small_cash_amount") | float,
     "emptied_balance": "is_payment and share_of_balance >= 0.95",
     "rapid_pass_through": "is_payment and kind != 'purchase' and hours_since_inflow <= 1 and amount between 0.8 * amount_in_today and amount_in_today",
     "fan_in": "is_new_counterparty = 1 and payee_count_new_payers_3d + payee_count_in_today >= 5 and payee_count_in_before <= 2",

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from xgboost import XGBClassifier
+from xgboost import QuantileDMatrix, XGBClassifier, train
 
 PARAMETERS: dict[str, Any] = {
     "tree_method": "hist",
@@ -20,6 +20,7 @@ PARAMETERS: dict[str, Any] = {
 ROUNDS_WITHOUT_VALIDATION = 300
 MAX_ROUNDS = 1000
 PATIENCE_ROUNDS = 30
+BINNING_ROWS = 30_000
 
 Validation = tuple[np.ndarray, np.ndarray, np.ndarray | None]
 
@@ -37,21 +38,26 @@ def boost(
     rounds: int | None,
 ) -> int:
     """Fit the model and return its number of rounds: `rounds` if given, else the best on the validation rows."""
+    parameters = model.get_xgb_params()
+    # Bins drawn from the rows as they are would lump together the tails, which is where the rare class lives.
+    balance = (len(y) / np.bincount(y, minlength=2).clip(1))[y]
+    step = len(y) // BINNING_ROWS + 1
+    drawn = (np.arange(len(y)) % step == 0) | (balance > 2)
+    bins = QuantileDMatrix(X[drawn], weight=np.where(balance > 2, balance, step * balance)[drawn])
+    rows = QuantileDMatrix(X, y, weight=weight, ref=bins)
     # Rows of one class would reward nothing but a drift towards that class.
     if rounds is None and validation is not None and len(np.unique(validation[1])) == 2:
-        later_X, later_y, later_weight = validation
-        model.set_params(n_estimators=MAX_ROUNDS, early_stopping_rounds=PATIENCE_ROUNDS)
-        model.fit(
-            X,
-            y,
-            sample_weight=weight,
-            eval_set=[(later_X, later_y)],
-            sample_weight_eval_set=None if later_weight is None else [later_weight],
-            verbose=False,
+        later = QuantileDMatrix(validation[0], validation[1], weight=validation[2], ref=rows)
+        booster = train(
+            parameters,
+            rows,
+            MAX_ROUNDS,
+            evals=[(later, "later")],
+            early_stopping_rounds=PATIENCE_ROUNDS,
+            verbose_eval=False,
         )
-        best = model.get_booster()[: model.best_iteration + 1]
-        model.load_model(best.save_raw("ubj"))
+        booster = booster[: booster.best_iteration + 1]
     else:
-        model.set_params(n_estimators=rounds or ROUNDS_WITHOUT_VALIDATION)
-        model.fit(X, y, sample_weight=weight)
-    return model.get_booster().num_boosted_rounds()
+        booster = train(parameters, rows, rounds or ROUNDS_WITHOUT_VALIDATION)
+    model.load_model(booster.save_raw("ubj"))
+    return booster.num_boosted_rounds()

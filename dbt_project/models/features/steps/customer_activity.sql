@@ -1,19 +1,7 @@
 {% set fortnight_counts = [
-    "operations",
-    "purchase",
-    "transfer",
-    "cash_withdrawal",
-    "cash_deposit",
-    "balance_inquiry",
-    "service",
-    "small_cash",
-    "small_deposit",
-    "night",
-    "declined",
-    "blocked",
-    "new_payees",
-    "new_merchants",
-    "quick_outflow",
+    "operations", "purchase", "transfer", "cash_withdrawal", "cash_deposit", "balance_inquiry", "service",
+    "small_cash", "small_deposit", "night", "declined", "blocked", "new_payees", "new_merchants", "quick_outflow",
+    "tests",
 ] + mcc_groups() %}
 {% set is_recent = "past.day >= spine.as_of - 3" %}
 

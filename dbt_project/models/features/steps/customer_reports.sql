@@ -1,11 +1,9 @@
 with
     -- A genuine report tells something only where the bank had doubts and asked.
     reports as (
-        select
-            payee_id, outcome, cast(known_at as date) as known_day, cast(replaced_at as date) as replaced_day
+        select payee_id, outcome, cast(known_at as date) as known_day, cast(replaced_at as date) as replaced_day
         from {{ ref("fraudmart", "label_history") }}
-        where
-            {{ in_days("known_at", 60) }} and payee_id is not null and (outcome != 'genuine' or is_challenged)
+        where {{ in_days("known_at", 60) }} and payee_id is not null and (outcome != 'genuine' or is_challenged)
     )
 
 select
@@ -14,6 +12,7 @@ select
     {% for outcome in ["fraud", "genuine", "unreachable"] %}
         {{ count_where("outcome = '" ~ outcome ~ "'") }} as count_{{ outcome }},
     {% endfor %}
+    {{ count_where("outcome = 'fraud' and known_day >= spine.as_of - 3") }} as count_fraud_3d,
     min(case when outcome = 'fraud' then known_day end) as first_fraud_day,
     max(case when outcome = 'fraud' then known_day end) as last_fraud_day,
     max(case when outcome = 'genuine' then known_day end) as last_genuine_day

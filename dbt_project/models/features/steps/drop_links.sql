@@ -1,8 +1,7 @@
 with
     -- A known drop was found to be one, or has been sent a transfer that was reported as fraud.
     known_drops as (
-        select distinct
-            drop_id, cast(known_at as date) as known_day, cast(replaced_at as date) as replaced_day
+        select distinct drop_id, cast(known_at as date) as known_day, cast(replaced_at as date) as replaced_day
         from
             (
                 select payee_id as drop_id, known_at, replaced_at
@@ -23,8 +22,7 @@ with
     ),
 
     holders as (
-        select account_id, customer_id, cast(known_at as date) as day
-        from {{ ref("fraudmart", "stg_accounts") }}
+        select account_id, customer_id, cast(known_at as date) as day from {{ ref("fraudmart", "stg_accounts") }}
     ),
 
     links as (
@@ -34,17 +32,9 @@ with
         select 'paid', customer_id, payee_id, day, day + 30
         from transfers
         union all
-        select
-            'joint',
-            holders.customer_id,
-            others.customer_id,
-            greatest(holders.day, others.day),
-            date '2700-01-01'
+        select 'joint', holders.customer_id, others.customer_id, greatest(holders.day, others.day), date '2700-01-01'
         from holders
-        join
-            holders as others
-            on holders.account_id = others.account_id
-            and holders.customer_id != others.customer_id
+        join holders as others on holders.account_id = others.account_id and holders.customer_id != others.customer_id
         union all
         select distinct 'self', drop_id, drop_id, date '1800-01-01', date '2700-01-01'
         from known_drops

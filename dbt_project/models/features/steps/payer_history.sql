@@ -14,7 +14,7 @@ with
             sum(past.count_transfer) as count_transfers,
             sum(past.count_night) as count_night,
             sum(past.count_new_payees + past.count_new_merchants) as count_new_pairs,
-            sum(past.count_blocked) as count_blocked,
+            sum(past.count_blocked) as count_blocked_30d,
             sum(past.count_spent) as count_spent,
             sum(past.amount_spent) as amount_spent,
             sum(case when {{ is_this_week }} then past.count_spent else 0 end) as count_spent_7d,
@@ -35,11 +35,10 @@ select
         {{ ratio("amount_spent - amount_spent_7d", "count_spent - count_spent_7d") }},
         {{ ratio("amount_spent", "count_spent") }}
     ) as amount_usual,
+    {{ ratio("amount_spent_7d", "count_spent_7d") }} as amount_usual_7d,
     {{ ratio("sum_log_amount", "count_spent") }} as log_mean,
     -- The added constant keeps a customer with one repeated amount from an infinite z-score.
     sqrt(
-        {{ ratio("sum_log_squared", "count_spent") }}
-        - power({{ ratio("sum_log_amount", "count_spent") }}, 2)
-        + 0.05
+        {{ ratio("sum_log_squared", "count_spent") }} - power({{ ratio("sum_log_amount", "count_spent") }}, 2) + 0.05
     ) as log_spread
 from sums

@@ -40,14 +40,10 @@ select
     coalesce(sum(amount_out) over today, 0) as amount_out,
     coalesce(sum(amount_in) over today, 0) as amount_in,
     max(amount_out) over today as amount_largest,
-    cast(moment - max(case when is_payer then moment end) over today as double)
-    / 3600000000 as hours_since_out,
-    cast(moment - max(case when amount_in > 0 then moment end) over today as double)
-    / 3600000000 as hours_since_in
+    cast(moment - max(case when is_payer then moment end) over today as double) / 3600000000 as hours_since_out,
+    cast(moment - max(case when amount_in > 0 then moment end) over today as double) / 3600000000 as hours_since_in
 from moves
 -- The one rule for ties: transactions at the same moment do not see each other.
 window
     today as (partition by party_id, day order by moment range between unbounded preceding and 1 preceding),
-    last_hour as (
-        partition by party_id, day order by moment range between 3600000000 preceding and 1 preceding
-    )
+    last_hour as (partition by party_id, day order by moment range between 3600000000 preceding and 1 preceding)

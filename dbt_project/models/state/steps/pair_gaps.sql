@@ -1,7 +1,6 @@
 with
     pairs as (
-        select
-            customer_id, coalesce(payee_id, merchant_id) as counterparty_id, day, min(occurred_at) as first_at
+        select customer_id, coalesce(payee_id, merchant_id) as counterparty_id, day, min(occurred_at) as first_at
         from {{ ref("fraudmart", "priced_transactions") }}
         where coalesce(payee_id, merchant_id) is not null
         group by all
@@ -21,11 +20,8 @@ with
     gaps as (
         select
             *,
-            {{
-                days_between(
-                    "lag(day) over (partition by customer_id, counterparty_id order by day)", "day"
-                )
-            }} as gap_days
+            {{ days_between("lag(day) over (partition by customer_id, counterparty_id order by day)", "day") }}
+            as gap_days
         from
             (
                 select *
@@ -36,7 +32,6 @@ with
             ) as together
     )
 
-select
-    customer_id, counterparty_id, day, first_at, case when gap_days <= 60 then gap_days end as days_since_pair
+select customer_id, counterparty_id, day, first_at, case when gap_days <= 60 then gap_days end as days_since_pair
 from gaps
 where first_at is not null

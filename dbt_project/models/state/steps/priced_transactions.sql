@@ -1,7 +1,5 @@
 with
-    transactions as (
-        select * from {{ ref("fraudmart", "stg_transactions") }} where {{ in_days("occurred_at") }}
-    ),
+    transactions as (select * from {{ ref("fraudmart", "stg_transactions") }} where {{ in_days("occurred_at") }}),
 
     decisions as (select * from {{ ref("fraudmart", "stg_decisions") }}),
 
@@ -55,8 +53,7 @@ with
                 select mcc
                 from merchants
             ) as codes
-        join
-            {{ ref("fraudmart", "stg_mcc_ranges") }} on try_cast(known_mcc as int) between mcc_from and mcc_to
+        join {{ ref("fraudmart", "stg_mcc_ranges") }} on try_cast(known_mcc as int) between mcc_from and mcc_to
         group by known_mcc
     )
 
@@ -72,9 +69,7 @@ select
     channel,
     category,
     known_mcc as mcc,
-    coalesce(
-        mcc_group, case kind when 'transfer' then 'Z' when 'cash_withdrawal' then 'C' else 'R' end
-    ) as mcc_group,
+    coalesce(mcc_group, case kind when 'transfer' then 'Z' when 'cash_withdrawal' then 'C' else 'R' end) as mcc_group,
     currency,
     rate,
     {% for money in ["amount", "balance_before", "balance_after"] %}
