@@ -1,17 +1,6 @@
 {# FBP, FPR and their costs for a group of rows of marts.reported_days. `period_end` is the period's last day. #}
 {% macro policy_figures(period_end) %}
-    {% set blocks = "sum(blocked_fraud + blocked_genuine + blocked_unreachable)" %}
-    {% set refunds = (
-        "cast(" ~ labelled("missed_fraud_amount") ~ " as double) * " ~ var("refund_share") | float
-    ) %}
-    {% set handling %}
-        cast({{ blocks }} as double) * {{ var("cost_per_call") | float }}
-        + cast(sum(blocked_fraud + blocked_unreachable) as double) * {{ var("cost_per_review") | float }}
-    {% endset %}
-    {% set churn %}
-        cast(sum(blocked_genuine) as double) * {{ var("lost_customer_share") | float * var("cost_per_lost_customer") | float }}
-    {% endset %}
-
+    {{ period_end }} as period_end,
     sum(turnover) as turnover,
     {{ labelled("missed_fraud_amount") }} as missed_fraud_amount,
     {{ fbp("missed_fraud_amount", "turnover") }} as fbp,
@@ -30,10 +19,25 @@
     {{ fbp("incumbent_missed_fraud_amount", "incumbent_turnover") }} as incumbent_fbp,
     cast(sum(incumbent_blocked_genuine) as bigint) as incumbent_blocked_genuine,
     {{ fpr_pct("incumbent_blocked") }} as incumbent_fpr_pct,
-    {{ refunds }} as cost_refunds,
-    {{ handling }} as cost_calls_and_reviews,
-    {{ churn }} as cost_lost_customers,
-    {{ refunds }} + {{ handling }} + {{ churn }} as cost_total
+    {% for name, cost in costs().items() %} {{ cost }} as cost_{{ name }}, {% endfor %}
+    {{ costs().values() | join(" + ") }} as cost_total,
+    {{ costs("incumbent_").values() | join(" + ") }} as incumbent_cost_total
+{% endmacro %}
+
+{# What a policy's misses and blocks cost, by name. `prefix` says whose sums to read. #}
+{% macro costs(prefix="") %}
+    {% set genuine = "cast(sum(" ~ prefix ~ "blocked_genuine) as double)" %}
+    {% set others = "cast(sum(" ~ prefix ~ "blocked_fraud + " ~ prefix ~ "blocked_unreachable) as double)" %}
+    {% set refunds %}
+        cast({{ labelled(prefix ~ "missed_fraud_amount") }} as double) * {{ var("refund_share") | float }}
+    {% endset %}
+    {% set handling %}
+        ({{ genuine }} + {{ others }}) * {{ var("cost_per_call") | float }} + {{ others }} * {{ var("cost_per_review") | float }}
+    {% endset %}
+    {% set churn %}
+        {{ genuine }} * {{ var("lost_customer_share") | float }} * {{ var("cost_per_lost_customer") | float }}
+    {% endset %}
+    {{ return({"refunds": refunds, "calls_and_reviews": handling, "lost_customers": churn}) }}
 {% endmacro %}
 
 {# A sum over the days that the label feed reaches. Elsewhere, no reported fraud does not mean no fraud. #}
@@ -42,11 +46,6 @@
 {% macro fbp(missed, turnover) %} 10000 * {{ ratio(labelled(missed), labelled(turnover)) }} {% endmacro %}
 
 {% macro fpr_pct(prefix) %}
-    100
-    * {{
-        ratio(
-            "sum(" ~ prefix ~ "_genuine)",
-            "sum(" ~ prefix ~ "_fraud + " ~ prefix ~ "_genuine + " ~ prefix ~ "_unreachable)",
-        )
-    }}
+    {% set blocks = prefix ~ "_fraud + " ~ prefix ~ "_genuine + " ~ prefix ~ "_unreachable" %}
+    100 * {{ ratio("sum(" ~ prefix ~ "_genuine)", "sum(" ~ blocks ~ ")") }}
 {% endmacro %}

@@ -5,9 +5,7 @@ with
         group by all
     ),
 
-    weeks as (
-        select model_version, week, feature, sum(count_rows) as count_sampled from observed group by all
-    ),
+    weeks as (select model_version, week, feature, sum(count_rows) as count_sampled from observed group by all),
 
     -- An empty bin would make the index infinite, so no share counts as less than one in a thousand.
     shares as (
@@ -34,5 +32,16 @@ with
         group by all
     )
 
-select *, case when psi >= 0.25 then 'shifted' when psi >= 0.1 then 'watch' else 'stable' end as level
+-- Chance alone gives an index of about 10 / count_sampled.
+select
+    *,
+    case
+        when count_sampled < 200
+        then 'too_few_rows'
+        when psi >= 0.25
+        then 'shifted'
+        when psi >= 0.1
+        then 'watch'
+        else 'stable'
+    end as level
 from indexes

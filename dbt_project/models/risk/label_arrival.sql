@@ -3,16 +3,18 @@ with
     frauds as (
         select
             min(day) as day,
-            {{
-                days_between(
-                    "min(day)", "cast(min(case when outcome = 'fraud' then known_at end) as date)"
-                )
-            }} as days_since_transaction
+            {{ days_between("min(day)", "cast(min(case when outcome = 'fraud' then known_at end) as date)") }}
+            as days_since_transaction
         from {{ ref("fraudmart", "label_history") }}
         where
             not is_blocked
-            and transaction_id
-            in (select transaction_id from {{ ref("fraudmart", "cases") }} where outcome = 'fraud')
+            and transaction_id in (select transaction_id from {{ ref("fraudmart", "cases") }} where outcome = 'fraud')
+            -- An undated label's delay is an assumption, not a measurement.
+            and transaction_id not in (
+                select transaction_id
+                from {{ ref("fraudmart", "stg_labels") }}
+                where outcome = 'fraud' and reported_at is null
+            )
         group by transaction_id
     ),
 
@@ -26,13 +28,9 @@ with
         group by days_since_transaction
     ),
 
-    -- Each delay is measured against the transactions old enough to show it, or young days would hide late
-    -- reports.
+    -- Each delay is measured against the transactions old enough to show it, or young days would hide late reports.
     rates as (
-        select
-            days_since_transaction,
-            count_reports,
-            {{ ratio("count_reports", "sum(count_transactions)") }} as rate
+        select days_since_transaction, count_reports, {{ ratio("count_reports", "sum(count_transactions)") }} as rate
         from reports
         join calendar on day + cast(days_since_transaction as int) <= last_day
         group by days_since_transaction, count_reports

@@ -4,7 +4,7 @@ with
     frauds as (
         select payee_id as customer_id, min(day) as fraud_day
         from {{ ref("fraudmart", "label_history") }}
-        where outcome = 'fraud' and replaced_at = timestamp '2700-01-01'
+        where payee_id is not null and outcome = 'fraud' and replaced_at = timestamp '2700-01-01'
         group by payee_id
     ),
 

@@ -6,11 +6,9 @@ with
             models.*,
             champions.model_version is not null as is_champion,
             events.model_version is null
-            and row_number() over (partition by models.target order by models.model_version desc)
-            = 1 as is_challenger
+            and row_number() over (partition by models.target order by models.model_version desc) = 1 as is_challenger
         from {{ ref("fraudmart", "models") }} as models
-        left join
-            {{ ref("fraudmart", "champions") }} as champions on models.model_version = champions.model_version
+        left join {{ ref("fraudmart", "champions") }} as champions on models.model_version = champions.model_version
         left join events on models.model_version = events.model_version
     )
 

@@ -40,7 +40,7 @@ models:
 
   - name: score_bands
     description: >-
-      One row per model and band of score, for mature and for young days: its precision-recall and calibration curves.
+      One row per model and band of score, for mature and for young days: its precision-recall curve.
     data_tests:
       - fraudmart.grain: {arguments: {columns: [model_version, is_mature, score_from]}}
     columns:
@@ -53,6 +53,20 @@ models:
       - {name: precision_above, description: Precision from this band up}
       - {name: recall_above, description: Recall from this band up}
 
+  - name: calibration
+    description: >-
+      One row per model and band of score, one unit of log odds wide, on mature days. Only for the models whose score
+      is a probability of fraud.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [model_version, score_from]}}
+    columns:
+      - {name: model_version, description: The model}
+      - {name: score_from, description: The band's lowest score}
+      - {name: count_judged, description: Transactions in the band}
+      - {name: count_fraud, description: Frauds in the band}
+      - {name: mean_score, description: The fraud rate that the model predicted}
+      - {name: fraud_rate, description: The fraud rate that was observed}
+
   - name: drift
     description: >-
       One row per champion, week and feature, and one for `score`: the population stability index against training.
@@ -64,7 +78,7 @@ models:
       - {name: feature, description: "The feature, or score"}
       - {name: count_sampled, description: Rows that the index rests on}
       - {name: psi, description: The population stability index over the training deciles and missing values}
-      - {name: level, description: "stable, watch from 0.1, or shifted from 0.25"}
+      - {name: level, description: "stable, watch from 0.1, shifted from 0.25, or too_few_rows below 200 rows"}
 
   - name: runs
     description: One row per step of a daily run. The step `run` stands for the whole.

@@ -6,35 +6,60 @@ models:
     data_tests:
       - fraudmart.grain: {arguments: {columns: [period, policy]}}
     columns: &figures
-      - {name: period, description: The period's first day}
-      - {name: policy, description: "incumbent, actual, hybrid or model"}
-      - name: turnover
+      - &period {name: period, description: The period's first day}
+      - &policy {name: policy, description: "incumbent, actual, hybrid or model"}
+      - &period_end {name: period_end, description: The period's last day}
+      - &turnover
+        name: turnover
         description: "The purchases, transfers and cash withdrawals that the policy did not block and that were not declined"
-      - name: missed_fraud_amount
+      - &missed_fraud_amount
+        name: missed_fraud_amount
         description: The part of turnover labelled fraud. Null where the label feed does not reach
-      - {name: fbp, description: "Fraud Basis Point: missed_fraud_amount / labelled_turnover × 10,000"}
-      - {name: blocked_fraud, description: Blocks of fraud (F)}
-      - name: blocked_genuine
+      - &fbp {name: fbp, description: "Fraud Basis Point: missed_fraud_amount / labelled_turnover × 10,000"}
+      - &blocked_fraud {name: blocked_fraud, description: Blocks of fraud (F)}
+      - &blocked_genuine
+        name: blocked_genuine
         description: "Blocks of genuine transactions (G), counting those that really passed and have no report"
-      - {name: blocked_unreachable, description: Blocks of unknown outcome (U)}
-      - name: fpr_pct
+      - &blocked_unreachable {name: blocked_unreachable, description: Blocks of unknown outcome (U)}
+      - &fpr_pct
+        name: fpr_pct
         description: "False Positive Ratio: G / (F + G + U) × 100. Not a classifier's false positive rate"
-      - {name: is_mature, description: The period's end is label_maturity_days old}
-      - {name: days_covered, description: "Days of the period that have transactions and, for a what-if, are scored"}
-      - {name: labelled_turnover, description: The turnover of the days that the label feed reaches}
-      - {name: approval_rate_pct, description: The share of payments that the policy did not block}
-      - name: released_unknown_amount
+      - &is_mature {name: is_mature, description: The period's end is label_maturity_days old}
+      - &days_covered
+        name: days_covered
+        description: "Days of the period that have transactions and, for a what-if, are scored"
+      - &labelled_turnover {name: labelled_turnover, description: The turnover of the days that the label feed reaches}
+      - &approval_rate_pct {name: approval_rate_pct, description: The share of payments that the policy did not block}
+      - &released_unknown_amount
+        name: released_unknown_amount
         description: What the policy lets through that was really blocked and has no known outcome
-      - {name: fbp_worst_case, description: FBP if all of released_unknown_amount were fraud}
-      - {name: incumbent_turnover, description: The incumbent's turnover on the same days}
-      - {name: incumbent_missed_fraud_amount, description: The incumbent's missed fraud on the same days}
-      - {name: incumbent_fbp, description: The incumbent's FBP on the same days}
-      - {name: incumbent_blocked_genuine, description: The incumbent's genuine blocks on the same days}
-      - {name: incumbent_fpr_pct, description: The incumbent's FPR on the same days}
-      - {name: cost_refunds, description: Missed fraud × refund_share}
-      - {name: cost_calls_and_reviews, description: "A call for each block, and a review for each that is not genuine"}
-      - {name: cost_lost_customers, description: Genuine blocks × lost_customer_share × cost_per_lost_customer}
-      - {name: cost_total, description: The three costs together}
+      - &fbp_worst_case {name: fbp_worst_case, description: FBP if all of released_unknown_amount were fraud}
+      - &incumbent_turnover {name: incumbent_turnover, description: The incumbent's turnover on the same days}
+      - &incumbent_missed_fraud_amount
+        name: incumbent_missed_fraud_amount
+        description: The incumbent's missed fraud on the same days
+      - &incumbent_fbp {name: incumbent_fbp, description: The incumbent's FBP on the same days}
+      - &incumbent_blocked_genuine
+        name: incumbent_blocked_genuine
+        description: The incumbent's genuine blocks on the same days
+      - &incumbent_fpr_pct {name: incumbent_fpr_pct, description: The incumbent's FPR on the same days}
+      - &cost_refunds
+        name: cost_refunds
+        description: Missed fraud × refund_share. Null where the label feed does not reach
+      - &cost_calls_and_reviews
+        name: cost_calls_and_reviews
+        description: "A call for each block, and a review for each that is not genuine"
+      - &cost_lost_customers
+        name: cost_lost_customers
+        description: Genuine blocks × lost_customer_share × cost_per_lost_customer
+      - &cost_total {name: cost_total, description: The three costs together}
+      - &incumbent_cost_total {name: incumbent_cost_total, description: The incumbent's cost on the same days}
+
+  - name: fbp_fpr_weekly
+    description: One row per week, from Monday, and policy, computed from the week's sums.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [period, policy]}}
+    columns: *figures
 
   - name: fbp_fpr_monthly
     description: One row per calendar month and policy, computed from the month's sums.
@@ -42,47 +67,52 @@ models:
       - fraudmart.grain: {arguments: {columns: [period, policy]}}
     columns: *figures
 
+  - name: fbp_fpr_recent
+    description: >-
+      One row per policy, for its latest 90 mature days that the label feed reaches. A policy without a mature day
+      shows its immature ones.
+    data_tests:
+      - fraudmart.grain: {arguments: {columns: [policy]}}
+    columns: *figures
+
   - name: fbp_fpr_by_segment
     description: One row per month, policy and segment. The segments of one dimension add up to the month.
     data_tests:
       - fraudmart.grain: {arguments: {columns: [period, policy, dimension, segment]}}
     columns:
-      - {name: period, description: The month's first day}
       - {name: dimension, description: "kind, channel or mcc_group"}
       - {name: segment, description: The dimension's value}
-      - {name: policy, description: "incumbent, actual, hybrid or model"}
-      - name: turnover
-        description: "The purchases, transfers and cash withdrawals that the policy did not block and that were not declined"
-      - name: missed_fraud_amount
-        description: The part of turnover labelled fraud. Null where the label feed does not reach
-      - {name: fbp, description: "Fraud Basis Point: missed_fraud_amount / labelled_turnover × 10,000"}
-      - {name: blocked_fraud, description: Blocks of fraud (F)}
-      - name: blocked_genuine
-        description: "Blocks of genuine transactions (G), counting those that really passed and have no report"
-      - {name: blocked_unreachable, description: Blocks of unknown outcome (U)}
-      - name: fpr_pct
-        description: "False Positive Ratio: G / (F + G + U) × 100. Not a classifier's false positive rate"
-      - {name: is_mature, description: The period's end is label_maturity_days old}
-      - {name: days_covered, description: "Days of the period that have transactions and, for a what-if, are scored"}
-      - {name: labelled_turnover, description: The turnover of the days that the label feed reaches}
-      - {name: approval_rate_pct, description: The share of payments that the policy did not block}
-      - name: released_unknown_amount
-        description: What the policy lets through that was really blocked and has no known outcome
-      - {name: fbp_worst_case, description: FBP if all of released_unknown_amount were fraud}
-      - {name: incumbent_turnover, description: The incumbent's turnover on the same days}
-      - {name: incumbent_missed_fraud_amount, description: The incumbent's missed fraud on the same days}
-      - {name: incumbent_fbp, description: The incumbent's FBP on the same days}
-      - {name: incumbent_blocked_genuine, description: The incumbent's genuine blocks on the same days}
-      - {name: incumbent_fpr_pct, description: The incumbent's FPR on the same days}
-      - {name: cost_refunds, description: Missed fraud × refund_share}
-      - {name: cost_calls_and_reviews, description: "A call for each block, and a review for each that is not genuine"}
-      - {name: cost_lost_customers, description: Genuine blocks × lost_customer_share × cost_per_lost_customer}
-      - {name: cost_total, description: The three costs together}
+      - *period
+      - *policy
+      - *period_end
+      - *turnover
+      - *missed_fraud_amount
+      - *fbp
+      - *blocked_fraud
+      - *blocked_genuine
+      - *blocked_unreachable
+      - *fpr_pct
+      - *is_mature
+      - *days_covered
+      - *labelled_turnover
+      - *approval_rate_pct
+      - *released_unknown_amount
+      - *fbp_worst_case
+      - *incumbent_turnover
+      - *incumbent_missed_fraud_amount
+      - *incumbent_fbp
+      - *incumbent_blocked_genuine
+      - *incumbent_fpr_pct
+      - *cost_refunds
+      - *cost_calls_and_reviews
+      - *cost_lost_customers
+      - *cost_total
+      - *incumbent_cost_total
 
   - name: fbp_scenarios
     description: >-
-      One row per policy, scenario and month of the coming year. It starts from the FBP of the latest 90 mature days,
-      and grows attempts and turnover as the scenario_ settings say.
+      One row per policy, scenario and month of the coming year. It starts from `fbp_fpr_recent`, and grows
+      attempts and turnover as the scenario_ settings say.
     data_tests:
       - fraudmart.grain: {arguments: {columns: [policy, scenario, months_ahead]}}
     columns:
@@ -117,7 +147,7 @@ models:
       - {name: is_within_reference, description: Provisional while the period is immature}
 
   - name: label_arrival
-    description: One row per delay, in days, after which fraud that passed was first reported.
+    description: One row per delay, in days, after which fraud that passed was first reported. Undated labels are left out.
     data_tests:
       - fraudmart.grain: {arguments: {columns: [days_since_transaction]}}
     columns:
@@ -146,8 +176,11 @@ models:
       - {name: fpr_pct, description: False Positive Ratio}
       - {name: approval_rate_pct, description: The share of payments that pass}
       - {name: fraud_value_caught_pct, description: The share of fraud value that is blocked}
-      - {name: incumbent_blocked_genuine, description: The incumbent's genuine blocks on the same days}
-      - {name: incumbent_missed_fraud_amount, description: The incumbent's missed fraud on the same days}
+      - {name: genuine_blocks_per_day, description: Blocks of genuine payments on an average day}
+      - *incumbent_blocked_genuine
+      - *incumbent_missed_fraud_amount
+      - {name: incumbent_fraud_value_caught_pct, description: The share of fraud value that the incumbent blocked}
+      - {name: incumbent_genuine_blocks_per_day, description: The incumbent's genuine blocks on an average day}
 
   - name: rule_performance
     description: One row per rule that has had a hit.
@@ -161,5 +194,5 @@ models:
       - {name: precision, description: The share of those that were fraud}
       - {name: count_fraud, description: Frauds among all hits so far}
       - name: count_fraud_beyond_model
-        description: Frauds among its hits on scored days that the model policy let through
+        description: Fraudulent payments among its hits on scored days that the model policy let through
       - {name: amount_fraud_beyond_model, description: Their value}

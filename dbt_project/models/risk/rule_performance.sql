@@ -1,5 +1,5 @@
 {% set is_fraud = "outcome = 'fraud'" %}
-{% set is_extra = is_fraud ~ " and has_model_policy and not is_blocked_by_model" %}
+{% set is_extra = is_fraud ~ " and is_payment and has_model_policy and not is_blocked_by_model" %}
 {% set is_judged = "is_mature and is_labelled and coalesce(outcome, '') != 'unreachable'" %}
 
 select

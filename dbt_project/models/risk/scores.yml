@@ -44,6 +44,7 @@ models:
       - {name: rules, description: "The rules that the transaction, or a transfer to the customer, met"}
       - {name: customer_id, description: "Who is under review: the payer or the suspected drop"}
       - {name: merchant_id, description: The transaction's merchant}
+      - {name: merchant_name, description: That merchant's latest name}
       - {name: amount, description: "The transaction's amount, or what was sent to the customer that day"}
       - {name: model_version, description: The model that gave the score}
 

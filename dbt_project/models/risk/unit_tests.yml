@@ -1,0 +1,236 @@
+version: 2
+
+unit_tests:
+  - name: a_day_has_no_fbp_beyond_the_label_feed_and_no_fpr_without_blocks
+    model: fbp_fpr_daily
+    overrides: {vars: {label_maturity_days: 1}}
+    given:
+      - &two_days
+        input: ref("fraudmart", "reported_days")
+        format: csv
+        rows: |
+          day,last_day,policy,is_labelled,turnover,missed_fraud_amount,blocked_fraud,blocked_genuine,blocked_unreachable
+          2025-01-05,2025-01-06,incumbent,true,80,10,1,1,2
+          2025-01-06,2025-01-06,incumbent,false,20,0,0,0,0
+    expect:
+      rows:
+        - {period: 2025-01-05, fbp: 1250, fpr_pct: 25, is_mature: true}
+        - {period: 2025-01-06, fbp: null, fpr_pct: null, is_mature: false}
+
+  - name: a_week_starts_on_monday
+    model: fbp_fpr_weekly
+    overrides: {vars: {label_maturity_days: 1}}
+    given: [*two_days]
+    expect:
+      rows:
+        - {period: 2024-12-30, turnover: 80, is_mature: true}
+        - {period: 2025-01-06, turnover: 20, is_mature: false}
+
+  - name: a_month_and_its_cost_come_from_sums
+    model: fbp_fpr_monthly
+    overrides:
+      vars: {refund_share: 0.5, cost_per_call: 1, cost_per_review: 2, lost_customer_share: 0.5, cost_per_lost_customer: 8}
+    given: [*two_days]
+    expect:
+      rows: [{period: 2025-01-01, turnover: 100, labelled_turnover: 80, fbp: 1250, days_covered: 2, cost_total: 19}]
+
+  - name: each_dimension_splits_the_month
+    model: fbp_fpr_by_segment
+    given:
+      - input: ref("fraudmart", "reported_days")
+        rows:
+          - {day: 2025-01-01, kind: purchase, channel: pos, mcc_group: R, turnover: 1}
+          - {day: 2025-01-02, kind: purchase, channel: web, mcc_group: R, turnover: 2}
+    expect:
+      rows:
+        - {dimension: kind, segment: purchase, turnover: 3}
+        - {dimension: channel, segment: pos, turnover: 1}
+        - {dimension: channel, segment: web, turnover: 2}
+        - {dimension: mcc_group, segment: R, turnover: 3}
+
+  - name: recent_days_are_the_last_90_mature_ones_if_there_are_any
+    model: fbp_fpr_recent
+    overrides: {vars: {label_maturity_days: 1}}
+    given:
+      - input: ref("fraudmart", "reported_days")
+        format: csv
+        rows: |
+          day,last_day,policy,is_labelled,turnover
+          2024-12-31,2025-04-01,incumbent,true,1
+          2025-01-01,2025-04-01,incumbent,true,2
+          2025-03-31,2025-04-01,incumbent,true,4
+          2025-04-01,2025-04-01,incumbent,true,8
+          2025-04-01,2025-04-01,model,true,16
+    expect:
+      rows:
+        - {policy: incumbent, period: 2025-01-01, turnover: 6, is_mature: true}
+        - {policy: model, period: 2025-04-01, turnover: 16, is_mature: false}
+
+  - name: no_fbp_is_projected_without_turnover
+    model: fbp_scenarios
+    given:
+      - input: ref("fraudmart", "fbp_fpr_recent")
+        rows: [{policy: incumbent, turnover: 0, days_covered: 1, fbp: null}]
+      - input: ref("fraudmart", "calendar")
+        rows: [{day: 2025-01-01}]
+    expect:
+      rows: []
+
+  - name: psd2_counts_executed_remote_payments
+    model: psd2_fraud_rate
+    overrides: {vars: {remote_channels: [Web], psd2_rates_seed: fraudmart_psd2_rates}}
+    given:
+      - input: ref("fraudmart", "policy_days")
+        format: csv
+        rows: |
+          day,policy,kind,channel,turnover,missed_fraud_amount
+          2025-03-31,actual,purchase,WEB,1024,1
+          2025-03-31,actual,purchase,pos,500,500
+          2025-03-31,model,purchase,WEB,500,500
+      - input: ref("fraudmart", "calendar")
+        rows: [{day: 2025-03-31, last_day: 2025-03-31, is_labelled: true}]
+      - input: ref("fraudmart", "fraudmart_psd2_rates")
+        rows: [{payment_type: remote_card, exemption_eur: 100, reference_rate_bp: 13}]
+    expect:
+      rows:
+        - {period_type: quarter, period: 2025-01-01, fraud_rate_bp: 9.765625, is_within_reference: true}
+        - {period_type: trailing_90_days, period: 2025-01-01, fraud_rate_bp: 9.765625, is_within_reference: true}
+
+  - name: a_late_report_weighs_more_while_few_days_could_show_it
+    model: label_arrival
+    given:
+      - input: ref("fraudmart", "label_history")
+        format: csv
+        rows: |
+          transaction_id,day,known_at,outcome,is_blocked
+          prompt,2025-01-01,2025-01-01 12:00:00,fraud,false
+          late,2025-01-01,2025-01-02 12:00:00,fraud,false
+          undated,2025-01-01,2025-01-02 12:00:00,fraud,false
+      - input: ref("fraudmart", "stg_labels")
+        rows: [{transaction_id: undated, outcome: fraud, reported_at: null}]
+      - input: ref("fraudmart", "cases")
+        rows:
+          - {transaction_id: prompt, outcome: fraud}
+          - {transaction_id: late, outcome: fraud}
+          - {transaction_id: undated, outcome: fraud}
+      - input: ref("fraudmart", "calendar")
+        rows:
+          - {day: 2025-01-01, last_day: 2025-01-02, is_labelled: true, count_transactions: 4}
+          - {day: 2025-01-02, last_day: 2025-01-02, is_labelled: true, count_transactions: 24}
+    expect:
+      rows:
+        - {days_since_transaction: 0, count_reports: 1, reported_by_then_pct: 12.5}
+        - {days_since_transaction: 1, count_reports: 1, reported_by_then_pct: 100}
+
+  - name: a_rule_is_judged_on_known_outcomes_and_credited_with_real_losses
+    model: rule_performance
+    given:
+      - input: ref("fraudmart", "rule_hits")
+        format: csv
+        rows: |
+          day,transaction_id,rule
+          2025-01-01,missed,r
+          2025-01-01,declined,r
+          2025-01-01,unknown,r
+          2025-01-01,silent,r
+          2025-01-01,quiet,r
+      - input: ref("fraudmart", "cases")
+        format: csv
+        rows: |
+          day,transaction_id,outcome,amount,is_payment,is_blocked_by_model
+          2025-01-01,missed,fraud,7,true,false
+          2025-01-01,declined,fraud,100,false,false
+          2025-01-01,unknown,unreachable,100,true,true
+      - input: ref("fraudmart", "calendar")
+        rows: [{day: 2025-01-01, is_mature: true, is_labelled: true}]
+      - input: ref("fraudmart", "scored_days")
+        rows: [{day: 2025-01-01, has_model_policy: true}]
+    expect:
+      rows: [{count_hits: 5, count_judged: 4, precision: 0.5, amount_fraud_beyond_model: 7}]
+
+  - name: scores_in_one_bin_are_tied
+    model: model_performance
+    given:
+      - &two_bins
+        input: ref("fraudmart", "judged_bins")
+        format: csv
+        rows: |
+          day,last_day,is_mature,model_version,bin,count_judged,count_fraud,sum_scores
+          2025-01-06,2025-03-01,true,m,9,2,1,1.5
+          2025-01-07,2025-03-01,true,m,0,2,0,1
+      - &one_model
+        input: ref("fraudmart", "models")
+        rows: [{model_version: m, target: transaction, label_source: labels}]
+    expect:
+      rows: [{week: 2025-01-06, count_judged: 4, average_precision: 0.5, fraud_rate: 0.25}]
+
+  - name: precision_and_recall_run_from_the_top
+    model: score_bands
+    given: [*two_bins]
+    expect:
+      rows: [{precision_above: 0.5, recall_above: 1}, {precision_above: 0.25, recall_above: 1}]
+
+  - name: calibration_pools_ten_bins
+    model: calibration
+    given: [*two_bins, *one_model]
+    expect:
+      rows: [{score_from: 0.5, mean_score: 0.625, fraud_rate: 0.25}]
+
+  - name: drift_needs_a_shift_and_enough_rows
+    model: drift
+    given:
+      - input: ref("fraudmart", "training_bins")
+        rows:
+          - {model_version: m, feature: f, bin: 0, share: 0.5}
+          - {model_version: m, feature: f, bin: 1, share: 0.5}
+      - input: ref("fraudmart", "observed_bins")
+        format: csv
+        rows: |
+          day,model_version,feature,bin,count_rows
+          2025-01-06,m,f,0,100
+          2025-01-07,m,f,1,100
+          2025-01-13,m,f,1,200
+          2025-01-20,m,f,1,199
+    expect:
+      rows:
+        - {week: 2025-01-06, level: stable}
+        - {week: 2025-01-13, level: shifted}
+        - {week: 2025-01-20, level: too_few_rows}
+
+  - name: only_the_newest_untried_model_is_challenger
+    model: model_versions
+    given:
+      - input: ref("fraudmart", "models")
+        rows:
+          - {model_version: m1, target: drop}
+          - {model_version: m2, target: drop}
+          - {model_version: m3, target: drop}
+      - {input: 'ref("fraudmart", "model_events")', rows: [{model_version: m1}]}
+      - {input: 'ref("fraudmart", "champions")', rows: [{model_version: m1}]}
+      - {input: 'ref("fraudmart", "contests")', rows: []}
+    expect:
+      rows:
+        - {model_version: m1, role: champion}
+        - {model_version: m2, role: retired}
+        - {model_version: m3, role: challenger}
+
+  - name: drop_risk_is_the_latest_day_without_the_unknown_payee
+    model: drop_risk
+    given:
+      - input: ref("fraudmart", "drop_scores")
+        rows:
+          - {customer_id: a, as_of: 2025-01-01}
+          - {customer_id: b, as_of: 2025-01-02}
+          - {customer_id: "", as_of: 2025-01-02}
+    expect:
+      rows: [{customer_id: b}]
+
+  - name: a_run_without_its_last_step_is_unfinished
+    model: runs
+    given:
+      - input: ref("fraudmart", "ml_runs")
+        rows:
+          - {run_id: 1, step: run, outcome: failed}
+          - {run_id: 2, step: load, outcome: succeeded}
+    expect:
+      rows: [{run_id: 1, run_outcome: failed}, {run_id: 2, run_outcome: unfinished}]
