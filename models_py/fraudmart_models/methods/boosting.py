@@ -7,17 +7,18 @@ from xgboost import QuantileDMatrix, XGBClassifier, train
 
 PARAMETERS: dict[str, Any] = {
     "tree_method": "hist",
-    "learning_rate": 0.05,
-    "max_depth": 5,
+    "learning_rate": 0.08,
+    "max_depth": 4,
     "min_child_weight": 1,
     "subsample": 0.8,
     "colsample_bytree": 0.5,
     "reg_lambda": 5.0,
+    "reg_alpha": 1.0,
     # With rare positives the first Newton steps overshoot.
     "max_delta_step": 2.0,
     "eval_metric": "logloss",
 }
-ROUNDS_WITHOUT_VALIDATION = 300
+ROUNDS_WITHOUT_VALIDATION = 200
 MAX_ROUNDS = 1000
 PATIENCE_ROUNDS = 30
 BINNING_ROWS = 30_000
@@ -39,12 +40,7 @@ def boost(
 ) -> int:
     """Fit the model and return its number of rounds: `rounds` if given, else the best on the validation rows."""
     parameters = model.get_xgb_params()
-    # Bins drawn from the rows as they are would lump together the tails, which is where the rare class lives.
-    balance = (len(y) / np.bincount(y, minlength=2).clip(1))[y]
-    step = len(y) // BINNING_ROWS + 1
-    drawn = (np.arange(len(y)) % step == 0) | (balance > 2)
-    bins = QuantileDMatrix(X[drawn], weight=np.where(balance > 2, balance, step * balance)[drawn])
-    rows = QuantileDMatrix(X, y, weight=weight, ref=bins)
+    rows = QuantileDMatrix(X, y, weight=weight, ref=_bins(X, y))
     # Rows of one class would reward nothing but a drift towards that class.
     if rounds is None and validation is not None and len(np.unique(validation[1])) == 2:
         later = QuantileDMatrix(validation[0], validation[1], weight=validation[2], ref=rows)
@@ -61,3 +57,10 @@ def boost(
         booster = train(parameters, rows, rounds or ROUNDS_WITHOUT_VALIDATION)
     model.load_model(booster.save_raw("ubj"))
     return booster.num_boosted_rounds()
+
+
+def _bins(X: np.ndarray, y: np.ndarray) -> QuantileDMatrix:
+    """Split points from both classes equally. The rows' own quantiles lump together the tails, where fraud lives."""
+    classes = [rows[:: len(rows) // BINNING_ROWS + 1] for rows in (X[y == 0], X[y == 1]) if len(rows)]
+    weight = np.concatenate([np.full(len(rows), 1 / len(rows)) for rows in classes])
+    return QuantileDMatrix(np.vstack(classes), weight=weight)

@@ -12,8 +12,6 @@ from fraudmart_warehouse.warehouse import Warehouse
 # The most rows to draw from each stratum. A drawn row's weight is the number of rows it stands for.
 STRATA = {"positive": 50_000, "blocked": 50_000, "transfer": 80_000, "other": 120_000}
 ANOMALY_ROWS = 50_000
-# Features look back some weeks, and are not themselves until there is history behind them.
-WARM_UP_DAYS = 14
 # How long around a dated finding a customer is taken to have been a drop.
 DROP_DAYS = 30
 CONTEXT = ["day", "transaction_id", "amount", "kind", "is_payment", "is_blocked_by_incumbent"]
@@ -24,6 +22,8 @@ class Examples:
     rows: pl.DataFrame
     """In time order: the features, `day`, `weight`, and `is_positive`, which is null for an unknown outcome."""
     features: list[str]
+    recent: pl.DataFrame | None = None
+    """Settled blocks of later days. They help to fit, and never to validate, calibrate or set a threshold."""
 
     def varying_features(self) -> list[str]:
         """A feature that depends on a missing table or column is constant, and is left out."""
@@ -43,12 +43,9 @@ def labelled_window(warehouse: Warehouse, as_of: date) -> tuple[date, date] | No
     )
     if feed["first"] is None:
         return None
-    (data,) = warehouse.engine.rows(f"select min(day) as first, max(day) as last from {warehouse.state}.daily_volumes")
-    today = min(as_of - timedelta(1), data["last"])
+    today = min(as_of - timedelta(1), warehouse.last_day() or as_of)
     last = min(today - timedelta(settings.label_maturity_days), settings.labels_until or feed["last"])
     first = max(settings.labels_from or feed["first"], last - timedelta(settings.training_days - 1))
-    if (last - data["first"]).days >= 3 * WARM_UP_DAYS:
-        first = max(first, data["first"] + timedelta(WARM_UP_DAYS))
     return (first, last) if first <= last else None
 
 
@@ -60,11 +57,14 @@ def transfers_with_payees(warehouse: Warehouse, transactions: str, first: date, 
 
 
 def labelled_examples(warehouse: Warehouse, target: Target, as_of: date, first: date, last: date) -> Examples:
-    """Transactions with what was known of them before `as_of`; for the drop model, transfers with their payees."""
-    in_window = f"day between date '{first}' and date '{last}'"
+    """The transactions of the mature days from `first` to `last`; for the drop model, transfers with their payees.
+
+    A call settles a block within hours, so the blocks of the young days up to `as_of` come too, as `recent`.
+    """
+    in_window = f"day >= date '{first}' and day < date '{as_of}'"
     judged = f"""
         select t.*,
-            case when outcome = 'fraud' then true when outcome = 'genuine' or (outcome is null and not t.is_blocked) then false
+            case when outcome != 'unreachable' then outcome = 'fraud' when outcome is null and not t.is_blocked then false
             end as is_positive,
             outcome is null as is_silent,
             case when outcome = 'fraud' then 'positive' when t.is_blocked or t.is_blocked_by_incumbent then 'blocked'
@@ -74,7 +74,8 @@ def labelled_examples(warehouse: Warehouse, target: Target, as_of: date, first: 
             select transaction_id, outcome from {warehouse.state}.label_history
             where {in_window} and known_at < date '{as_of}' and replaced_at >= date '{as_of}'
         ) as labels using (transaction_id)
-        where {in_window} {"and t.payee_id is not null" if target == "drop" else ""}"""
+        where {in_window} {"and t.payee_id is not null" if target == "drop" else ""}
+            and (day <= date '{last}' or t.is_blocked and t.is_blocked_by_incumbent and outcome != 'unreachable')"""
     names = feature_names(warehouse, target)
     drawn = f"({_drawn(warehouse, judged)})"
     context = f"{select_list(warehouse, CONTEXT, 't')}, t.occurred_at, t.is_positive, t.weight"
@@ -84,9 +85,10 @@ def labelled_examples(warehouse: Warehouse, target: Target, as_of: date, first: 
         sql = f"""
             select {context}, t.incumbent_verdict, {select_list(warehouse, names)},
                 t.is_silent and t.is_new_counterparty = 1 and {_is_drop("t.day")} as is_sent_to_drop
-            from {transfers_with_payees(warehouse, drawn, first, last)}
+            from {transfers_with_payees(warehouse, drawn, first, as_of)}
             left join {_findings(warehouse, as_of)} on t.payee_id = findings.customer_id"""
-    return Examples(frame(warehouse.engine.read(sql)).sort("occurred_at", "transaction_id"), names)
+    rows = frame(warehouse.engine.read(sql)).sort("occurred_at", "transaction_id")
+    return Examples(rows.filter(pl.col("day") <= last), names, rows.filter(pl.col("day") > last))
 
 
 def customer_examples(warehouse: Warehouse, as_of: date) -> Examples:

@@ -125,10 +125,10 @@ def _learn(
     else:
         by_time = card.label_source == "labels"
         folds = list(validation.folds_by_time(rows) if by_time else validation.folds_by_customer(rows))
-        # Unreported money from a stranger to a known drop teaches what drops look like. It does not calibrate.
-        taught = np.where(rows["is_sent_to_drop"], 1, y) if "is_sent_to_drop" in rows.columns else y
-        validated = validation.validate(recipe, X, taught, weight, folds)
-        fitted, scores = validated.fitted, _calibrate(card, validated, y, weight)
+        validated, refit = validation.validate(recipe, X, _taught(rows), weight, folds)
+        scores = _calibrate(card, validated, y, weight)
+        known = _with_recent(examples).drop_nulls("is_positive")
+        fitted = refit(matrix(known, names), _taught(known).astype(int), known["weight"].to_numpy())
         is_held_out = ~np.isnan(scores)
         held_out = rows.filter(is_held_out)
         if by_time and (found := fit_policy(card.target, held_out, scores[is_held_out], others, warehouse.settings)):
@@ -146,6 +146,24 @@ def _learn(
         )
         card.unknown_payee_score = float(model.score(frame(warehouse.engine.read(stranger)))[0])
     return Learned(model, X[:: len(X) // REFERENCE_ROWS + 1].copy(), shares, tradeoff)
+
+
+def _taught(rows: pl.DataFrame) -> np.ndarray:
+    """Unreported money from a stranger to a known drop teaches what drops look like. It does not calibrate."""
+    y = rows["is_positive"].cast(pl.Float64).to_numpy()
+    return np.where(rows["is_sent_to_drop"], 1, y) if "is_sent_to_drop" in rows.columns else y
+
+
+def _with_recent(examples: Examples) -> pl.DataFrame:
+    """Recent blocks share the weight of the mature ones, so that blocks are no larger a part than they really are."""
+    if examples.recent is None:
+        return examples.rows
+    is_block, weight = pl.col("is_blocked_by_incumbent") & pl.col("is_positive").is_not_null(), pl.col("weight")
+    mature = examples.rows.select(weight.filter(is_block).sum()).item()
+    if not mature:
+        return examples.rows
+    share = mature / (mature + examples.recent["weight"].sum())
+    return pl.concat([examples.rows, examples.recent]).with_columns(weight * pl.when(is_block).then(share).otherwise(1))
 
 
 def _calibrate(card: Card, validated: validation.Validated, y: np.ndarray, weight: np.ndarray) -> np.ndarray:

@@ -11,6 +11,9 @@ from fraudmart_models.training.validation import logistic
 from fraudmart_warehouse.settings import Settings
 
 CURVE_POINTS = 300
+# The validation models saw only part of the data, and miss more than the final one will: by about a quarter where
+# they miss a third of what the incumbent does. As an exponent, the allowance vanishes as they near the incumbent.
+MORE_DATA = 1.25
 
 
 def fit_policy(
@@ -115,7 +118,7 @@ def _badness(goal: str, incumbent: dict[str, float], settings: Settings) -> pl.E
     match goal:
         case "beat_incumbent":
             return pl.max_horizontal(
-                pl.col("own_missed") / incumbent["missed_fraud_amount"],
+                (pl.col("own_missed") / incumbent["missed_fraud_amount"]) ** MORE_DATA,
                 pl.col("own_genuine") / incumbent["blocked_genuine"],
             )
         case "block_budget":

@@ -1,7 +1,8 @@
 """Scores for training rows from models that had not seen them, and the calibration that those scores give."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -23,8 +24,6 @@ BANDS = (0, 0.001, 0.01, 0.05, 0.2, 0.5, 0.8, 1)
 
 @dataclass(frozen=True)
 class Validated:
-    fitted: Fitted
-    """Fitted on all rows."""
     raw: np.ndarray
     """Out-of-sample scores; NaN for the rows that were only ever trained on."""
     is_untouched: np.ndarray
@@ -50,23 +49,26 @@ def folds_by_customer(rows: pl.DataFrame) -> Iterator[Fold]:
     return ((fold != each, fold == each) for each in range(len(CUTS)))
 
 
-def validate(recipe: Recipe, X: np.ndarray, y: np.ndarray, weight: np.ndarray, folds: list[Fold]) -> Validated:
-    """`y` is NaN for an unknown outcome: such rows are scored and never trained on."""
-    is_known = ~np.isnan(y)
+def validate(
+    recipe: Recipe, X: np.ndarray, y: np.ndarray, weight: np.ndarray, folds: list[Fold]
+) -> tuple[Validated, Callable[..., Fitted]]:
+    """`y` is NaN for an unknown outcome: such rows are scored and never trained on.
+
+    Also returns `fit` with the rounds and choices that the first fold found.
+    """
 
     def part(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        rows = rows & is_known
+        rows = rows & ~np.isnan(y)
         return X[rows], y[rows].astype(int), weight[rows]
 
     raw = np.full(len(y), np.nan)
     (before, after), *later = folds
     first = fit(recipe, *part(before), validation=part(after))
     raw[after] = first.score(X[after])
-    rounds = first.rounds and round(first.rounds * MORE_ROUNDS)
+    refit = partial(fit, recipe, rounds=first.rounds and round(first.rounds * MORE_ROUNDS), choices=first.choices)
     for earlier, held_out in later:
-        raw[held_out] = fit(recipe, *part(earlier), rounds=rounds, choices=first.choices).score(X[held_out])
-    fitted = fit(recipe, *part(is_known), rounds=rounds, choices=first.choices)
-    return Validated(fitted, raw, ~np.isnan(raw) & ~after)
+        raw[held_out] = refit(*part(earlier)).score(X[held_out])
+    return Validated(raw, ~np.isnan(raw) & ~after), refit
 
 
 def logistic(terms: np.ndarray, y: np.ndarray, weight: np.ndarray) -> np.ndarray:
