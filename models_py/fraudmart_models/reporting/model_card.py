@@ -1,0 +1,37 @@
+"""What a model validator asks for, as Markdown."""
+
+from fraudmart_models import features, registry, store
+from fraudmart_models.methods.catalog import METHODS
+from fraudmart_models.reporting.views import Rows
+from fraudmart_models.reporting.wording import render
+from fraudmart_warehouse.errors import FraudmartError
+from fraudmart_warehouse.warehouse import Warehouse
+
+
+def model_cards(warehouse: Warehouse, version: str | None) -> str:
+    """One model's card, or without a version each champion's."""
+    champions = [each["model_version"] for each in registry.versions(warehouse) if each["role"] == "champion"]
+    if not (version or champions):
+        raise FraudmartError("There is no model yet. Run `fraudmart train`.")
+    return "\n".join(_card(warehouse, each) for each in ([version] if version else champions))
+
+
+def _card(warehouse: Warehouse, version: str) -> str:
+    def rows(relation: str, order: str, where: str = "true") -> Rows:
+        query = f"select * from {relation} where model_version = ? and {where} order by {order}"
+        return warehouse.engine.rows(query, [version])
+
+    model, card = registry.find(warehouse, version), store.read_card(warehouse, version)
+    return render(
+        "card.md",
+        model=model,
+        card=card,
+        method=METHODS.get(card.method),
+        words=features.wording(warehouse, card.target, card.features),
+        is_current=store.is_current(warehouse, card),
+        is_simulated=warehouse.mark("origin") == "simulated",
+        operating_points=rows(f"{warehouse.risk}.threshold_tradeoff", "threshold", "is_operating_point"),
+        weeks=rows(f"{warehouse.risk}.model_performance", "week"),
+        drift=rows(f"{warehouse.risk}.drift", "week desc, psi desc", "level != 'too_few_rows'"),
+        events=rows(f"{warehouse.ml}.model_events", "sequence"),
+    )

@@ -1,0 +1,34 @@
+"""What a reader must know before believing the report's figures."""
+
+from collections.abc import Iterator
+
+from fraudmart_models.reporting.views import Views
+from fraudmart_models.reporting.wording import long_date
+
+# A quiet week without a report is no sign of a broken feed.
+LABEL_LAG_DAYS = 7
+
+
+def notices(views: Views) -> Iterator[str]:
+    last, labelled, scored = (views.freshness[f"last_{name}"] for name in ("day", "labelled_day", "scored_day"))
+    if not last:
+        yield "No transactions have been loaded, so there is nothing to report."
+        return
+    if not labelled:
+        yield "There are no labels, so missed fraud and wrong blocks are unknown. Unknown does not mean none."
+    elif (last - labelled).days > LABEL_LAG_DAYS:
+        yield f"The label feed ends on {long_date(labelled)}. Missed fraud after that day is unknown."
+    if not views.champions:
+        yield "No model has been trained, so only the bank's own system is reported."
+    elif not scored:
+        yield "No day has been scored yet. A model scores only days that it has not learnt from."
+    elif scored < last:
+        yield f"Scoring ends on {long_date(scored)}, and the what-ifs and the queue with it."
+    for model in views.champions:
+        if model["is_anomaly"]:
+            yield (
+                f"{model['model_version']} is an anomaly model, as there were too few labels. "
+                "Its score ranks what is unusual, is no probability, and blocks nothing."
+            )
+        elif model["label_source"] == "customer_labels":
+            yield f"{model['model_version']} scores whether a customer is a drop, not whether a transfer is fraud."

@@ -1,0 +1,87 @@
+"""The rows of the risk views that the report draws, each view read once."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from fraudmart_warehouse.engines import Engine
+
+Row = dict[str, Any]
+Rows = list[Row]
+
+MONTHS = 6
+BY_POLICY = "case policy when 'actual' then 0 when 'incumbent' then 1 when 'hybrid' then 2 else 3 end"
+
+
+@dataclass(frozen=True)
+class Views:
+    freshness: Row
+    recent: Rows
+    """The policy that is really in force comes first."""
+    grain: str
+    trend: Rows
+    months: Rows
+    segments: Rows
+    scenarios: Rows
+    psd2: Rows
+    arrival: Rows
+    models: Rows
+    tradeoff: Rows
+    bands: Rows
+    calibration: Rows
+    performance: Rows
+    drift: Rows
+    profiles: Rows
+    rules: Rows
+    queue: Rows
+
+    @property
+    def champions(self) -> Rows:
+        return [model for model in self.models if model["role"] == "champion"]
+
+
+def read_views(engine: Engine, schema: str) -> Views:
+    def rows(view: str, order: str, where: str = "true") -> Rows:
+        return engine.rows(f"select * from {schema}.{view} where {where} order by {order}")
+
+    (freshness,) = rows("freshness", "last_day")
+    # A single day's FBP is mostly chance, so days are drawn only until there are enough weeks.
+    is_short = not freshness["last_day"] or (freshness["last_day"] - freshness["first_day"]).days < 42
+    months = rows("fbp_fpr_monthly", f"period desc, {BY_POLICY}")
+    shown_months = list(dict.fromkeys(row["period"] for row in months))[:MONTHS]
+    segments = rows("fbp_fpr_by_segment", f"is_mature desc, period desc, {BY_POLICY}, fbp desc", "fbp is not null")
+    psd2 = rows("psd2_fraud_rate", "payment_type, period_type desc, period desc, exemption_eur")
+    quarters = sorted({row["period"] for row in psd2 if row["period_type"] == "quarter"})[-4:]
+    last_scored = freshness["last_scored_day"] or "1800-01-01"
+    return Views(
+        freshness=freshness,
+        recent=rows("fbp_fpr_recent", BY_POLICY),
+        grain="day" if is_short else "week",
+        trend=rows("fbp_fpr_daily" if is_short else "fbp_fpr_weekly", f"{BY_POLICY}, period"),
+        months=[row for row in months if row["period"] in shown_months],
+        segments=like_first(segments, "period", "policy"),
+        scenarios=like_first(rows("fbp_scenarios", f"{BY_POLICY}, scenario, months_ahead"), "policy"),
+        psd2=[row for row in psd2 if row["period_type"] != "quarter" or row["period"] in quarters],
+        arrival=rows("label_arrival", "days_since_transaction"),
+        models=rows("model_versions", "target desc, model_version", "role != 'retired'"),
+        tradeoff=rows("threshold_tradeoff", "policy, threshold desc", "is_champion"),
+        bands=rows("score_bands", "model_version, is_mature desc, score_from desc"),
+        calibration=rows("calibration", "model_version, score_from"),
+        performance=rows("model_performance", "model_version, week"),
+        drift=rows("drift", "week desc, psi desc, feature", f"week > date '{last_scored}' - 14"),
+        profiles=rows("mcc_profiles", "mcc_group"),
+        rules=rows("rule_performance", "count_hits desc, rule"),
+        queue=rows("alerts", "rank", f"alert_date = date '{last_scored}'"),
+    )
+
+
+def like_first(rows: Rows, *columns: str) -> Rows:
+    """The rows that agree with the first in these columns."""
+    return [row for row in rows if all(row[name] == rows[0][name] for name in columns)]
+
+
+def split(rows: Rows, *columns: str) -> list[Rows]:
+    """The rows in groups that agree in these columns, in the order in which they first appear."""
+    groups: dict[tuple[Any, ...], Rows] = {}
+    for row in rows:
+        groups.setdefault(tuple(row[name] for name in columns), []).append(row)
+    return list(groups.values())
