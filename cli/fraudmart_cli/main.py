@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import typer
 
-from fraudmart_cli import compare, demo, loading, models, pipeline, simulation, workspace
+from fraudmart_cli import compare, demo, loading, models, pipeline, reporting, simulation, workspace
 from fraudmart_cli.output import progress
 from fraudmart_warehouse.errors import FraudmartError
 
@@ -26,7 +26,7 @@ PANELS: dict[str, list[Callable[..., None]]] = {
         pipeline.publish,
         pipeline.run,
     ],
-    "Look": [workspace.status, workspace.sql, models.explain],
+    "Look": [workspace.status, workspace.sql, reporting.report, reporting.queue, models.explain],
     "Judge models": [models.backtest, compare.compare],
 }
 for panel, commands in PANELS.items():

@@ -8,12 +8,14 @@ from typing import Annotated
 
 import typer
 
+from fraudmart_cli import reporting
 from fraudmart_cli.options import HERE, Format, FormatOption, Target, WorkspaceOption, day, day_option
 from fraudmart_cli.output import progress, show
 from fraudmart_cli.pipeline import built
 from fraudmart_warehouse.errors import FraudmartError
 
 app = typer.Typer(help="List, promote, roll back, describe and export models.", no_args_is_help=True)
+app.command()(reporting.card)
 
 
 class EntityType(StrEnum):

@@ -3,6 +3,7 @@
 from datetime import date
 
 from fraudmart_models import registry
+from fraudmart_models.reporting.report import write_report
 from fraudmart_warehouse import gates
 from fraudmart_warehouse.build import Progress, build
 from fraudmart_warehouse.loading.inbox import load_inbox
@@ -30,7 +31,10 @@ def run_daily(warehouse: Warehouse, progress: Progress, accept: date | None = No
         else:
             progress("There is no model yet, so only the incumbent is reported. Run `fraudmart train`.")
         with log.step("publish"):
-            progress(f"Published {publish(warehouse)}")
+            published = publish(warehouse)
+            progress(f"Published {published}")
+        with log.step("report"):
+            progress(f"Wrote {write_report(warehouse, published)}")
         warehouse.set_mark("published", _state(warehouse))
 
 

@@ -26,6 +26,7 @@ def run_demo(folder: Path, progress: Progress) -> Workspace:
     progress(f"[1/5] Simulating {BANK.customers:,} customers for {BANK.days} days")
     write(BANK, files)
     with workspace.open() as warehouse:
+        warehouse.set_mark("origin", "simulated")  # The report and the model cards say so.
         progress("[2/5] Loading")
         for table in TABLES:
             progress(f"  {load(warehouse, table, [files / f'{table}.parquet'])}")
