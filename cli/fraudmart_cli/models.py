@@ -64,6 +64,26 @@ def rollback(
 
 
 @app.command()
+def copy(
+    source: Annotated[Path, typer.Argument(help="The workspace that holds the models, on either engine.")],
+    versions: Annotated[
+        list[str] | None, typer.Argument(metavar="[VERSION]...", help="Default: its champions.")
+    ] = None,
+    workspace: WorkspaceOption = HERE,
+) -> None:
+    """Copy models from another workspace. As in training, the first becomes champion and a later one challenger."""
+    from fraudmart_models import registry
+    from fraudmart_models.carrying import pack, unpack
+    from fraudmart_warehouse.workspace import Workspace
+
+    with Workspace(source).read() as theirs:
+        packed = pack(theirs, versions or [])
+    with built(workspace) as warehouse:
+        for there, here in unpack(warehouse, packed).items():
+            progress(f"Copied {there} as {here}, the {registry.find(warehouse, here)['role']}.")
+
+
+@app.command()
 def export(
     version: Annotated[str | None, typer.Argument(help="Default: the champions.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: published/export.")] = None,

@@ -11,12 +11,13 @@ from fraudmart_cli.output import progress, show
 def init(
     label_maturity_days: Annotated[int, typer.Option(help="Days after which silence means genuine.")] = 30,
     timezone: Annotated[str, typer.Option(metavar="ZONE", help="The zone in which days begin and end.")] = "UTC",
+    engine: Annotated[str, typer.Option(metavar="NAME", help="duckdb, or spark (see docs/spark.md).")] = "duckdb",
     workspace: WorkspaceOption = HERE,
 ) -> None:
     """Make a workspace, with every input table present and empty."""
     from fraudmart_warehouse.workspace import Workspace
 
-    made = Workspace.create(workspace, label_maturity_days=label_maturity_days, timezone=timezone)
+    made = Workspace.create(workspace, engine=engine, label_maturity_days=label_maturity_days, timezone=timezone)
     progress(f"Made a workspace in {made.root}. Next: fraudmart load transactions FILE")
 
 

@@ -58,7 +58,7 @@
 {% macro mapped_column(column, found, values) %}
     {% set value = identifier(found.name) if found else "null" %}
     {% set kind = found.dtype | lower if found else "" %}
-    {% set value = local_time(value) if "with time zone" in kind else value %}
+    {% set value = local_time(value) if has_zone(kind) else value %}
     {% set written = "nullif(trim(cast(" ~ value ~ " as string)), '')" %}
     {% if column.name in ("_batch", "_row") %}
         {# Rows that arrived on one day form a batch. Batch 0 has no known arrival and is checked on every build. #}

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property, lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
 
@@ -29,6 +31,11 @@ def _read_json(path: Path, _changed_at: int) -> dict[str, Any]:
     return json.loads(path.read_bytes())
 
 
+def _require_spark() -> None:
+    if not (find_spec("pyspark") and find_spec("dbt.adapters.spark")):
+        raise FraudmartError("The engine is spark, which is not installed. Run `pip install 'fraudmart[spark]'`.")
+
+
 class Workspace:
     """A folder made by `create`, or a team's own dbt project that imports the fraudmart package."""
 
@@ -46,7 +53,8 @@ class Workspace:
 
     @classmethod
     def create(cls, root: Path, **settings: Any) -> Self:
-        settings_with(settings, "the options")
+        if settings_with(settings, "the options").engine == "spark":
+            _require_spark()
         parts = ["macros", "profiles.yml"]
         if (root / "dbt_project.yml").exists():
             raise FraudmartError(f"{root} already holds a workspace or a dbt project. Choose another folder.")
@@ -67,6 +75,16 @@ class Workspace:
 
     def install_package(self) -> None:
         package.install(self.root / self.project.get("packages-install-path", "dbt_packages") / "fraudmart")
+        if not self.is_host:
+            self._aim_profile()
+
+    def _aim_profile(self) -> None:
+        """A dbt profile cannot read a setting, so its target is kept in step with `engine`."""
+        file = self.root / "profiles.yml"
+        profile = file.read_text("utf-8") if file.exists() else ""
+        aimed = re.sub(r"(?m)^(  target: )(duckdb|spark)\b", rf"\g<1>{self.settings.engine}", profile)
+        if aimed != profile:
+            file.write_text(aimed, "utf-8")
 
     @cached_property
     def database_file(self) -> Path:
@@ -90,6 +108,11 @@ class Workspace:
         return {node["name"]: node for node in sorted(models, key=lambda node: node["package_name"] == "fraudmart")}
 
     def connect(self, read_only: bool) -> Engine:
+        if self.settings.engine == "spark":
+            _require_spark()
+            from fraudmart_warehouse.engines.spark import SparkEngine
+
+            return SparkEngine(self.root, self.settings.memory_limit)
         if read_only and not self.database_file.exists():
             raise FraudmartError(f"{self.database_file} is missing. Restore it, or load data to start afresh.")
         return DuckEngine(self.database_file, self.settings.timezone, self.settings.memory_limit, read_only)
@@ -98,6 +121,10 @@ class Workspace:
     def open(self, wait_seconds: float = 0) -> Iterator[Warehouse]:
         """The warehouse, for writing. One process holds it at a time."""
         with self._lock(wait_seconds), closing(Warehouse(self, read_only=False)) as warehouse:
+            if self.settings.engine == "spark":
+                from fraudmart_warehouse.loading.spark_batches import recover
+
+                recover(warehouse)
             yield warehouse
 
     def read(self) -> closing[Warehouse]:

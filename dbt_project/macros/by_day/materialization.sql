@@ -9,6 +9,8 @@
     {% set plan = fraudmart.plan_build(sql) %}
 
     {% if plan.is_whole %}
+        {# Without transactions, a rebuild that dies would leave an emptied table that looks up to date. #}
+        {% do fraudmart.record_build(dict(plan, lineage=""), sql) if plan.was_built %}
         {% do fraudmart.create_empty(relation, fraudmart.for_days(sql, "2700-01-01", "2700-01-01"), day_column) %}
     {% elif plan.first_day %} {% do fraudmart.delete_days(relation, day_column, plan.first_day) %}
     {% endif %}

@@ -66,6 +66,7 @@
         return(
             {
                 "is_whole": is_whole,
+                "was_built": model.name in builds,
                 "is_behind": last.change_id != seen | min,
                 "first_day": "1800-01-01" if is_whole else (starts | min if starts else none),
                 "days": days,

@@ -24,6 +24,15 @@
     )
 {% endmacro %}
 
+{# A double as a decimal(18, 4). #}
+{% macro four_places(number) %}
+    {{ return(adapter.dispatch("four_places", "fraudmart")(number)) }}
+{% endmacro %}
+{% macro default__four_places(number) %} cast({{ number }} as decimal(18, 4)) {% endmacro %}
+
+{% macro has_zone(type) %} {{ return(adapter.dispatch("has_zone", "fraudmart")(type)) }} {% endmacro %}
+{% macro default__has_zone(type) %} {{ return("with time zone" in type) }} {% endmacro %}
+
 {# A timestamp that carries a zone, as the workspace's local time. #}
 {% macro local_time(column) %}
     {{ return(adapter.dispatch("local_time", "fraudmart")(column)) }}

@@ -156,6 +156,8 @@ with
             where is_batch_gone and input != 'transactions'
         )
 
-    select (select coalesce(max(change_id), 0) + 1 from {{ this }}) as change_id, *
+    -- The hint makes Spark write one file, so that a change is logged whole or not at all.
+    select /*+ repartition(1) */
+        (select coalesce(max(change_id), 0) + 1 from {{ this }}) as change_id, *
     from changed
 {% endif %}

@@ -1,18 +1,26 @@
 """Amounts in different currencies are converted or refused, never added up."""
 
-from fraudmart_warehouse.engines.duck import text
+from typing import Any
+
+from fraudmart_warehouse.engines import Engine
 from fraudmart_warehouse.errors import FraudmartError
-from fraudmart_warehouse.loading.scratch import Scratch
 
 
-def check_rates(scratch: Scratch, base_currency: str | None) -> None:
+def check_rates(
+    engine: Engine, base_currency: str | None, transactions: str = "raw.transactions", rates: str = "raw.rates"
+) -> None:
     """Fail unless every stored transaction can be converted. Call it before committing a change."""
+
+    def run(sql: str) -> list[tuple[Any, ...]]:
+        return [tuple(row.values()) for row in engine.rows(sql)]
+
+    text = engine.text
     base = base_currency.upper() if base_currency else None
     # With no base currency, the first one seen may as well be the only one.
-    usual = base or scratch.value("select currency from raw.transactions where currency is not null limit 1")
-    if not usual or not scratch.run(f"select 1 from raw.transactions where currency <> {text(usual)} limit 1"):
+    seen = [(base,)] if base else run(f"select currency from {transactions} where currency is not null limit 1")
+    if not seen or not run(f"select 1 from {transactions} where currency <> {text(seen[0][0])} limit 1"):
         return
-    starts = dict(scratch.run("select currency, min(coalesce(valid_from, '1900-01-01')) from raw.rates group by 1"))
+    starts = dict(run(f"select currency, min(coalesce(valid_from, timestamp '1900-01-01')) from {rates} group by 1"))
     covered = ", ".join(map(text, [*starts, base or ""]))
     # Two scans, because each can skip most of the table: by currency, and by time.
     conditions = [f"currency not in ({covered})"]
@@ -21,8 +29,8 @@ def check_rates(scratch: Scratch, base_currency: str | None) -> None:
     lacking = {
         currency: first
         for condition in conditions
-        for currency, first in scratch.run(
-            f"select currency, min(occurred_at) from raw.transactions where {condition} group by 1"
+        for currency, first in run(
+            f"select currency, min(occurred_at) from {transactions} where {condition} group by 1"
         )
         if currency not in starts or first < starts[currency]
     }

@@ -40,7 +40,7 @@ def load(
     wanted = [*readable_columns(target, extras), *chosen.columns.values()]
     wanted += review_queue.QUEUE.columns if takes_queue else []
     with closing(Scratch(warehouse)) as scratch:
-        parsed = {table: Parsed(scratch, target, extras)}
+        parsed = {table: new_parsed(scratch, target, extras)}
         for path in expand(paths):
             source = open_source(scratch, path, wanted, chosen)
             if takes_queue and review_queue.is_queue(source):
@@ -55,12 +55,24 @@ def load(
     return replace(result, others=tuple(others))
 
 
+def new_parsed(scratch: Scratch, table: InputTable, extras: Sequence[str] = ()) -> Parsed:
+    if scratch.warehouse.settings.engine == "spark":
+        from fraudmart_warehouse.loading.spark_parsing import SparkParsed
+
+        return SparkParsed(scratch, table, extras)
+    return Parsed(scratch, table, extras)
+
+
 def store(warehouse: Warehouse, tables: Sequence[Parsed], update: bool | None) -> list[LoadResult]:
     """Merge each table's rows, in one transaction."""
+    if warehouse.settings.engine == "spark":
+        from fraudmart_warehouse.loading import spark_merge
+
+        return spark_merge.store(warehouse, tables, update)
     with warehouse.engine.atomic():
         results = [merge(parsed, update) for parsed in tables]
         if any(result.table == "transactions" and result.batch for result in results):
-            check_rates(tables[0].scratch, warehouse.settings.base_currency)
+            check_rates(warehouse.engine, warehouse.settings.base_currency)
     return results
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from fraudmart_warehouse.engines.duck import text
 from fraudmart_warehouse.errors import FraudmartError
@@ -9,20 +10,19 @@ from fraudmart_warehouse.loading.parsing import Parsed
 from fraudmart_warehouse.loading.records import NOW, next_batch, record_load, supersede
 from fraudmart_warehouse.loading.repeats import content_columns, described, distinct_rows, identity
 from fraudmart_warehouse.loading.result import LoadResult
+from fraudmart_warehouse.tables import InputTable
 
 
 def merge(parsed: Parsed, update: bool | None) -> LoadResult:
     scratch, table = parsed.scratch, parsed.table
-    # A transaction is a fact. The other keyed tables describe a state, of which a feed sends the latest.
-    may_update = table.name != "transactions" if update is None else update
-    rows, doubled = distinct_rows(parsed, may_update)
+    rows, doubled = distinct_rows(parsed, may_update(table, update))
     batch = next_batch(scratch)
     updated = unchanged = 0
     if known := _known(parsed, rows):
         unchanged = scratch.value(f"select count(*) from {known} where not _differs")
         changed = f"(from {known} where _differs)"
         if scratch.run(f"from {changed} limit 1"):
-            if not may_update:
+            if not may_update(table, update):
                 raise _refusal(parsed, rows, changed)
             is_changed = f"{_in_range(parsed, changed)} and exists (from {changed} as new where {same(table.key)})"
             updated = supersede(scratch, table, is_changed, batch)
@@ -35,6 +35,11 @@ def merge(parsed: Parsed, update: bool | None) -> LoadResult:
         return replace(result, batch=None)
     record_load(scratch, result, ", ".join(dict.fromkeys(source.path.name for source in parsed.sources)))
     return result
+
+
+def may_update(table: InputTable, update: bool | None) -> bool:
+    """A transaction is a fact. The other keyed tables describe a state, of which a feed sends the latest."""
+    return table.name != "transactions" if update is None else update
 
 
 def same(columns: Sequence[str]) -> str:
@@ -69,6 +74,11 @@ def _refusal(parsed: Parsed, rows: str, changed: str) -> FraudmartError:
     first = f"(from {rows} where _row = {row})"
     new = scratch.engine.rows(f"from {first}")[0]
     old = scratch.engine.rows(f"from raw.{table.name} as stored semi join {first} as new on {same(table.key)}")[0]
+    return refusal(parsed, old, new, count)
+
+
+def refusal(parsed: Parsed, old: dict[str, Any], new: dict[str, Any], count: int) -> FraudmartError:
+    table = parsed.table
     differences = "; ".join(
         f"{name} was {_shown(old[name])} and is now {_shown(new[name])}"
         for name in content_columns(table)

@@ -54,6 +54,9 @@ class Parsed:
         self.sources.append(source)
         self._insert(query)
 
+    def fetch_reports(self, table: str, id_column: str, ids: str) -> None:
+        """Let the scratch space see "now" and these ids' rows in `raw`, as it does already on DuckDB."""
+
     @property
     def _is_last_file(self) -> str:
         return f"_file = {len(self.sources)}"
@@ -82,11 +85,14 @@ class Parsed:
             return Spelling(mark, options.date_format)
         return Spelling(mark, date_orders=date_orders(self.scratch, source, times) if times else ())
 
-    def _check_currency_signs(self) -> None:
+    def _signs(self) -> list[str]:
         if "_sign" not in self.scratch.types(self.rows):
-            return
+            return []
         found = self.scratch.run(f"select distinct _sign from {self.rows} where _sign is not null order by 1")
-        signs = [sign for (sign,) in found]
+        return [sign for (sign,) in found]
+
+    def _check_currency_signs(self) -> None:
+        signs = self._signs()
         if len(signs) > 1 and not all(map(str.isalpha, signs)):
             raise FraudmartError(
                 f"{self.sources[-1].path}: the amounts are in {' and '.join(signs)}, "

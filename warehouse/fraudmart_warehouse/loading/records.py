@@ -24,9 +24,8 @@ def record_load(scratch: Scratch, result: LoadResult, files: str) -> None:
 
 
 def past_loads(warehouse: Warehouse) -> list[dict[str, Any]]:
-    return warehouse.engine.rows(
-        "select * replace (date_trunc('second', loaded_at) as loaded_at) from raw.loads order by batch"
-    )
+    loads = warehouse.engine.rows("select * from raw.loads order by batch")
+    return [each | {"loaded_at": each["loaded_at"].replace(microsecond=0)} for each in loads]
 
 
 def supersede(scratch: Scratch, table: InputTable, condition: str, batch: int) -> int:

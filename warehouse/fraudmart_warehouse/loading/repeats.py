@@ -34,12 +34,12 @@ def distinct_rows(parsed: Parsed, may_update: bool) -> tuple[str, int]:
             window same as (partition by {key} order by _row))
         where _next_row is not null"""
     )
-    clash = scratch.run(
+    clashing = scratch.run(
         f"""select _file, _next_file, {key} from {earlier}
         where _differs and (_file = _next_file or not {may_update}) order by _row limit 1"""
     )
-    if clash:
-        raise _clash(parsed, *clash[0])
+    if clashing:
+        raise clash(parsed, *clashing[0])
     return f"(from {rows} anti join {earlier} using (_row))", scratch.value(f"select count(*) from {earlier}")
 
 
@@ -48,7 +48,7 @@ def described(table: InputTable, key: tuple[object, ...]) -> str:
     return " and ".join(f"{name} {'(empty)' if value is None else value}" for name, value in pairs)
 
 
-def _clash(parsed: Parsed, first: int, second: int, *key: object) -> FraudmartError:
+def clash(parsed: Parsed, first: int, second: int, *key: object) -> FraudmartError:
     one, other = parsed.sources[first - 1].path, parsed.sources[second - 1].path
     if first == second:
         return FraudmartError(
@@ -74,17 +74,20 @@ def _completed(parsed: Parsed) -> str:
     return rows
 
 
-def _with_ids(parsed: Parsed, rows: str) -> str:
-    """The day, a hash of the content, and a count that keeps equal rows of one file apart.
+def id_stem(table: InputTable) -> str:
+    """The day and a hash of the content. A count follows it, which keeps equal rows of one file apart.
 
     Stored ids depend on this recipe. It leaves out empty columns and extras, so that adding either changes no id.
     """
-    names = [name for name in content_columns(parsed.table) if name not in ("transaction_id", "extras")]
+    names = [name for name in content_columns(table) if name not in ("transaction_id", "extras")]
     content = ", ".join(f"'{name}=' || {name}::varchar" for name in sorted(names))
-    stem = f"strftime(occurred_at, '%Y%m%d-') || left(md5(concat_ws(chr(31), {content})), 16)"
+    return f"strftime(occurred_at, '%Y%m%d-') || left(md5(concat_ws(chr(31), {content})), 16)"
+
+
+def _with_ids(parsed: Parsed, rows: str) -> str:
     derived = parsed.scratch.table(
         f"""as select * exclude (_stem)
             replace (_stem || '-' || row_number() over (partition by _file, _stem order by _row) as transaction_id)
-        from (select *, {stem} as _stem from {rows} where transaction_id is null)"""
+        from (select *, {id_stem(parsed.table)} as _stem from {rows} where transaction_id is null)"""
     )
     return f"(from {rows} where transaction_id is not null union all from {derived})"

@@ -46,8 +46,9 @@ def add_verdicts(parsed: dict[str, Parsed], source: Source, options: LoadOptions
     for name in ("alert_date", "reviewed_at"):
         scratch.run(f"alter table {queue.rows} add column if not exists {name} timestamp")
     for table, (id_column, column, finding, condition) in TABLES.items():
+        asked.fetch_reports(table, id_column, f"select entity_id from {queue.rows}")
         if table not in parsed:
-            parsed[table] = Parsed(scratch, input_tables()[table])
+            parsed[table] = type(asked)(scratch, input_tables()[table])
         now = f"greatest({NOW}, alert_date)"
         # A verdict that is stored already keeps its date, so loading the sheet again another day overrules nothing.
         stored = f"""select max(reported_at) from raw.{table} where {id_column} = entity_id and {column} = ({finding})

@@ -1,7 +1,8 @@
 """The temporary tables of one load. DuckDB keeps them within its memory limit by spilling to disk."""
 
 from itertools import count
-from typing import Any, cast
+from pathlib import Path
+from typing import Any
 
 from fraudmart_warehouse.engines.duck import DuckEngine
 from fraudmart_warehouse.warehouse import Warehouse
@@ -11,7 +12,14 @@ _numbers = count()
 
 class Scratch:
     def __init__(self, warehouse: Warehouse) -> None:
-        self.engine = cast(DuckEngine, warehouse.engine)
+        settings, engine = warehouse.settings, warehouse.engine
+        self.warehouse = warehouse
+        # Files are parsed by DuckDB, whichever engine stores them.
+        self._is_own = not isinstance(engine, DuckEngine)
+        if not isinstance(engine, DuckEngine):
+            engine = DuckEngine(Path(":memory:"), settings.timezone, settings.memory_limit, read_only=False)
+            engine.connection.execute(f"set temp_directory = {engine.text(warehouse.workspace.root / '.tmp')}")
+        self.engine: DuckEngine = engine
         self._tables: list[str] = []
 
     def table(self, definition: str) -> str:
@@ -35,3 +43,5 @@ class Scratch:
     def close(self) -> None:
         for name in self._tables:
             self.run(f"drop table if exists {name}")
+        if self._is_own:
+            self.engine.close()

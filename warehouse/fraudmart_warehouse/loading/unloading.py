@@ -28,6 +28,13 @@ def unload(warehouse: Warehouse, batch: int) -> UnloadResult:
     if not name:
         raise FraudmartError(f"There is no batch {batch}. Run `fraudmart unload` to list the loads.")
     table = input_tables()[name]
+    if warehouse.settings.engine == "spark":
+        from fraudmart_warehouse.loading.spark_merge import take_back
+
+        undoing = take_back(warehouse, table, batch)
+        if not undoing.batch:
+            raise _nothing_left(batch)
+        return UnloadResult(name, undoing.batch, undoing.updated, undoing.added)
     with closing(Scratch(warehouse)) as scratch, warehouse.engine.atomic():
         new_batch = next_batch(scratch)
         removed = supersede(scratch, table, f"_batch = {batch}", new_batch)
@@ -39,11 +46,15 @@ def unload(warehouse: Warehouse, batch: int) -> UnloadResult:
         )
         rejects = scratch.value(f"delete from raw.rejects where _batch = {batch}")
         if not removed and not restored and not rejects:
-            raise FraudmartError(
-                f"Nothing is left of batch {batch}: it was unloaded already, or later batches replaced its rows. "
-                "Run `fraudmart unload` to list the loads."
-            )
+            raise _nothing_left(batch)
         if name in ("transactions", "rates"):
-            check_rates(scratch, warehouse.settings.base_currency)
+            check_rates(warehouse.engine, warehouse.settings.base_currency)
         record_load(scratch, LoadResult(name, new_batch, added=restored, updated=removed), f"(unload {batch})")
     return UnloadResult(name, new_batch, removed, restored)
+
+
+def _nothing_left(batch: int) -> FraudmartError:
+    return FraudmartError(
+        f"Nothing is left of batch {batch}: it was unloaded already, or later batches replaced its rows. "
+        "Run `fraudmart unload` to list the loads."
+    )

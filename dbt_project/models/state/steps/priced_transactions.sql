@@ -73,7 +73,7 @@ select
     currency,
     rate,
     {% for money in ["amount", "balance_before", "balance_after"] %}
-        coalesce(cast({{ money }} * rate as decimal(18, 4)), {{ money }}) as {{ money }},
+        coalesce({{ four_places(money ~ " * rate") }}, {{ money }}) as {{ money }},
     {% endfor %}
     extras,
     is_declined,

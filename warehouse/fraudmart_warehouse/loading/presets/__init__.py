@@ -11,9 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from fraudmart_warehouse.engines.duck import quoted
 from fraudmart_warehouse.errors import FraudmartError
-from fraudmart_warehouse.loading.loader import loadable_table, store
+from fraudmart_warehouse.loading.loader import loadable_table, new_parsed, store
 from fraudmart_warehouse.loading.options import LoadOptions
-from fraudmart_warehouse.loading.parsing import Parsed
 from fraudmart_warehouse.loading.paths import expand, files_in
 from fraudmart_warehouse.loading.readers import open_source
 from fraudmart_warehouse.loading.readers.source import Column, Source
@@ -72,7 +71,7 @@ def load_preset(warehouse: Warehouse, name: str, path: Path, options: LoadOption
             role: open_source(scratch, found, preset.files[role].columns, options)
             for role, found in _find_files(preset, path).items()
         }
-        parsed = {fill.table: Parsed(scratch, loadable_table(warehouse, fill.table)) for fill in preset.fills}
+        parsed = {fill.table: new_parsed(scratch, loadable_table(warehouse, fill.table)) for fill in preset.fills}
         for fill in preset.fills:
             source = _filled(scratch, preset, fill, sources)
             parsed[fill.table].add(source, options.model_copy(update={"values": fill.values}))
@@ -113,6 +112,7 @@ def _filled(scratch: Scratch, preset: Preset, fill: Fill, sources: Mapping[str, 
     return replace(
         sources[fill.file],
         relation=relation,
+        is_parquet=False,
         columns=[Column(name, name, types[name]) for name in fill.columns],
         reread=reread if any(source.reread for source in sources.values()) else None,
     )

@@ -22,4 +22,4 @@ def read_parquet(scratch: Scratch, path: Path) -> Source:
     columns = [Column(name, f"c{index}", kind) for index, (name, kind) in enumerate(types.items())]
     selected = ", ".join(f"{quoted(column.heading)} as {column.sql}" for column in columns)
     relation = f"(select {selected}, file_row_number + 1 as _line, null::varchar as _flaw from {scan})"
-    return Source(path, relation, columns, place="row", is_scanned=True)
+    return Source(path, relation, columns, place="row", is_scanned=True, is_parquet=True)

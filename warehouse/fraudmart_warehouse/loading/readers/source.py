@@ -37,6 +37,8 @@ class Source:
     """Whether the format settles that 1.234 is less than two."""
     is_scanned: bool = False
     """Whether the engine reads the file itself, and not a copy of its cells."""
+    is_parquet: bool = False
+    """Whether the columns are those of a Parquet file, which Spark can read in its turn."""
     notes: tuple[str, ...] = ()
     reread: Callable[[], "Source"] | None = None
     """Set by a quick reader, which knows no line numbers and fails on a ragged line: opens the file line by line."""

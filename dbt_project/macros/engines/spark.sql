@@ -1,0 +1,60 @@
+{# Spark's spellings. The session's zone is UTC, so a timestamp without a zone passes through functions unchanged. #}
+{% macro spark__days_between(earlier, later) %} datediff({{ later }}, {{ earlier }}) {% endmacro %}
+
+{% macro spark__micros(moment) %} unix_micros(cast({{ moment }} as timestamp_ltz)) {% endmacro %}
+
+{% macro spark__number_of(text) %} cast(conv(substr(md5({{ text }}), 1, 8), 16, 10) as bigint) {% endmacro %}
+
+{# Hashed as text, because xxhash64 passes over nulls and would miss a value that moved to the next column. #}
+{% macro spark__checksum(columns) %}
+    cast(sum(cast(xxhash64(cast(struct({{ columns }}) as string)) as decimal(20, 0))) as string)
+{% endmacro %}
+
+{% macro spark__json_number(column, key) %}
+    from_json({{ column }}, 'map<string, double>')[{{ fraudmart.text(key) }}]
+{% endmacro %}
+
+{# Spark would round the number's shortest text, where DuckDB rounds its multiple. They differ near a half. #}
+{% macro spark__four_places(number) %}
+    cast(cast(({{ number }}) * 10000 as decimal(18, 0)) * 0.0001 as decimal(18, 4))
+{% endmacro %}
+
+{% macro spark__has_zone(type) %} {{ return(type == "timestamp") }} {% endmacro %}
+
+{% macro spark__local_time(column) %}
+    convert_timezone('UTC', {{ fraudmart.text(var("timezone")) }}, cast({{ column }} as timestamp_ntz))
+{% endmacro %}
+
+{% macro spark__text(value) %}
+    {{ return("'" ~ value | replace("\\", "\\\\") | replace("'", "\\'") ~ "'") }}
+{% endmacro %}
+
+{% macro spark__create_empty(relation, sql, day_column) %}
+    {% set columns = get_column_schema_from_query("select * from (" ~ sql ~ "\n) limit 0") %}
+    {% do run_query("drop table if exists " ~ relation) %}
+    {% call statement("create") %}
+        create table {{ relation }} (
+            {% for column in columns %}
+                {{ fraudmart.identifier(column.name) }} {{ column.dtype }}{{ "," if not loop.last }}
+            {% endfor %}
+        )
+        using parquet {% if day_column %} partitioned by ({{ day_column }}) {% endif %}
+    {% endcall %}
+{% endmacro %}
+
+{% macro spark__delete_days(relation, day_column, first_day) %}
+    {% set doomed = [] %}
+    {% for row in run_query("show partitions " ~ relation) if row[0].split("=")[1] >= first_day %}
+        {% do doomed.append("partition (" ~ day_column ~ " = '" ~ row[0].split("=")[1] ~ "')") %}
+    {% endfor %}
+    {% do run_query("alter table " ~ relation ~ " drop " ~ doomed | join(", ")) if doomed %}
+{% endmacro %}
+
+{# Only the days in the result are overwritten, and with them any files that a killed build left there. #}
+{% macro spark__insert_days(relation, sql) %}
+    {% call statement("insert") %}
+        insert overwrite {{ relation }} by name
+        select /*+ rebalance({{ config.meta_get("day_column", "day") }}) */ * from ({{ sql }}
+        )
+    {% endcall %}
+{% endmacro %}
