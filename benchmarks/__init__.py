@@ -1,0 +1,1 @@
+"""Times fraudmart beside the scripts that a team would write instead. See `python -m benchmarks --help`."""

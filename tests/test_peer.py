@@ -1,0 +1,69 @@
+"""The benchmarks' peer computes the features by other means, so the two check each other."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from support import BANK, table
+
+from fraudmart_models.features import MCC_AMOUNTS
+from fraudmart_models.simulation.bank import write
+
+LAST_DAY = BANK.date_of(BANK.days - 1)
+
+
+@pytest.fixture(scope="module")
+def peer(scored_bank, tmp_path_factory):
+    """A folder with the peer's `history` of features, and its `score` of the last day."""
+
+    def run(module, *arguments):
+        command = [sys.executable, "-m", f"benchmarks.{module}", *map(str, arguments)]
+        subprocess.run(command, cwd=Path(__file__).parents[1], check=True)
+
+    folder = tmp_path_factory.mktemp("peer")
+    write(BANK, folder / "bank", daily=True)
+    run("export_kit", scored_bank.root, folder / "kit")
+    for job in ("history", "score"):
+        run("peer", job, folder / "bank", folder / "kit", LAST_DAY, folder / job)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("model", "relation", "keys"),
+    [
+        ("transaction", "transaction_features", ["transaction_id"]),
+        ("drop", "customer_features", ["customer_id", "as_of"]),
+    ],
+)
+def test_every_feature_agrees(scored_bank, peer, model, relation, keys):
+    ours = table(scored_bank, f"select * from features.{relation}").sort(keys)
+    theirs = pl.read_parquet(peer / "history" / model).sort(keys)
+    names = [name for name, kind in ours.schema.items() if kind == pl.Float32 or name in MCC_AMOUNTS]
+    assert set(theirs.columns) == {*keys, *names}
+    assert ours.select(keys).equals(theirs.select(keys))
+
+    def count_differences(name):
+        # The warehouse rounds each day's sum of squared logarithms.
+        tolerance = 2e-3 if name == "amount_z_score" else 1e-5
+        values = ours[name].cast(pl.Float32).to_numpy()
+        return int((~np.isclose(values, theirs[name].to_numpy(), tolerance, tolerance, equal_nan=True)).sum())
+
+    assert {name: count for name in names if (count := count_differences(name))} == {}
+
+
+@pytest.mark.parametrize(
+    ("model", "key", "rows"),
+    [
+        ("transaction", "transaction_id", f"transaction_risk where occurred_at >= date '{LAST_DAY}'"),
+        ("drop", "customer_id", "drop_risk"),
+    ],
+)
+def test_one_days_scores_agree(scored_bank, peer, model, key, rows):
+    ours = table(scored_bank, f"select {key}, score from risk.{rows}")
+    both = pl.read_parquet(peer / "score" / f"{model}.parquet").filter(pl.col(key) != "").join(ours, on=key, how="full")
+    # A value that rounds to the other side of a split moves a score.
+    assert np.isclose(both["score"].to_numpy(), both["score_right"].to_numpy(), rtol=1e-3, atol=0).mean() > 0.99
+    assert both["score"].null_count() == both["score_right"].null_count() == 0
