@@ -1,6 +1,7 @@
 {#
   A by_day model is a query for the days from first_day() up to, but without, end_day(). Compiled, it covers all
   time. The materialization pastes real dates over these two, as literals so that the engine prunes.
+  No model may therefore use either date for anything else.
 #}
 {% macro first_day() %} {{ return("date '1800-01-01'") }} {% endmacro %}
 {% macro end_day() %} {{ return("date '2800-01-01'") }} {% endmacro %}

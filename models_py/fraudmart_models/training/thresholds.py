@@ -11,9 +11,9 @@ from fraudmart_models.training.validation import logistic
 from fraudmart_warehouse.settings import Settings
 
 CURVE_POINTS = 300
-# The validation models saw only part of the data, and miss more than the final one will: by about a quarter where
-# they miss a third of what the incumbent does. As an exponent, the allowance vanishes as they near the incumbent.
-MORE_DATA = 1.25
+# The validation models saw only part of the data, and miss more than the final one will: by about a third where
+# they miss half of what the incumbent does. As an exponent, the allowance vanishes as they near the incumbent.
+MORE_DATA = 1.5
 
 
 def fit_policy(

@@ -36,7 +36,7 @@ with
         from holders
         join holders as others on holders.account_id = others.account_id and holders.customer_id != others.customer_id
         union all
-        select distinct 'self', drop_id, drop_id, date '1800-01-01', date '2700-01-01'
+        select distinct 'self', drop_id, drop_id, date '1900-01-01', date '2700-01-01'
         from known_drops
     ),
 
