@@ -28,8 +28,9 @@ def card(
 ) -> None:
     """Describe a model for its validator, in Markdown: purpose, data, labels, results, threshold and limits."""
     from fraudmart_models.reporting.model_card import model_cards
+    from fraudmart_warehouse.workspace import Workspace
 
-    with built(workspace) as warehouse:
+    with Workspace(workspace).read() as warehouse:
         text = model_cards(warehouse, version)
     if out:
         out.write_text(text, "utf-8")

@@ -19,6 +19,7 @@
     {{ fbp("incumbent_missed_fraud_amount", "incumbent_turnover") }} as incumbent_fbp,
     cast(sum(incumbent_blocked_genuine) as bigint) as incumbent_blocked_genuine,
     {{ fpr_pct("incumbent_blocked") }} as incumbent_fpr_pct,
+    100 * {{ ratio("sum(incumbent_count_approved)", "sum(count_payments)") }} as incumbent_approval_rate_pct,
     {% for name, cost in costs().items() %} {{ cost }} as cost_{{ name }}, {% endfor %}
     {{ costs().values() | join(" + ") }} as cost_total,
     {{ costs("incumbent_").values() | join(" + ") }} as incumbent_cost_total

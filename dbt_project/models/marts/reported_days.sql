@@ -9,6 +9,7 @@ select
     calendar.is_labelled,
     {% for name in [
         "turnover",
+        "count_approved",
         "missed_fraud_amount",
         "blocked_fraud",
         "blocked_genuine",

@@ -43,6 +43,9 @@ models:
         name: incumbent_blocked_genuine
         description: The incumbent's genuine blocks on the same days
       - &incumbent_fpr_pct {name: incumbent_fpr_pct, description: The incumbent's FPR on the same days}
+      - &incumbent_approval_rate_pct
+        name: incumbent_approval_rate_pct
+        description: The incumbent's approval rate on the same days
       - &cost_refunds
         name: cost_refunds
         description: Missed fraud × refund_share. Null where the label feed does not reach
@@ -103,6 +106,7 @@ models:
       - *incumbent_fbp
       - *incumbent_blocked_genuine
       - *incumbent_fpr_pct
+      - *incumbent_approval_rate_pct
       - *cost_refunds
       - *cost_calls_and_reviews
       - *cost_lost_customers

@@ -82,7 +82,7 @@ def over_time(rows: Rows, x: str, grain: str, y_axis: Json) -> Json:
         "y1": 1,
         "fillcolor": "rgba(102, 112, 127, 0.09)",
         "line": {"width": 0},
-        "label": {"text": "immature", "textposition": "top right", "font": {"size": 11, "color": GREY}},
+        "label": {"text": "immature", "textposition": "top right", "padding": 12, "font": {"size": 11, "color": GREY}},
     }
     return layout | {"shapes": [shade]}
 

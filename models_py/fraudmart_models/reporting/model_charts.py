@@ -16,10 +16,10 @@ from fraudmart_models.reporting.drawing import (
     over_time,
 )
 from fraudmart_models.reporting.views import Row, Rows, Views, like_first
-from fraudmart_models.reporting.wording import MCC_GROUPS
+from fraudmart_models.reporting.wording import MCC_GROUPS, long_date
 
 NO_FRAUD = "No fraud has been reported on a day that the present models scored."
-DRIFT_ROWS = 8
+DRIFT_ROWS = 6
 
 
 def model_charts(views: Views, feature_words: dict[str, dict[str, str]]) -> dict[str, Chart]:
@@ -114,20 +114,21 @@ def _drift(views: Views, feature_words: dict[str, dict[str, str]]) -> Chart:
             "x": column(theirs, "psi"),
             "y": column(theirs, "place"),
             "marker": {"color": COLOURS[target]},
+            "width": 0.7,
             "hovertemplate": "%{x:.3f}",
         }
         for version, target in targets.items()
         if (theirs := [row for row in placed if row["model_version"] == version])
     ]
     ticks = {"tickvals": column(placed, "place"), "ticktext": list(map(label, top)), "tickfont": {"size": 11}}
-    week = f" in the week of {top[0]['week']}" if top else ""
+    week = f" in the week of {long_date(top[0]['week'])}" if top else ""
     return Chart(
         "Drift since training",
         f"The inputs that had moved most{week}. The dashed lines mean watch (0.1) and shifted (0.25).",
         "The present models have not scored enough rows in a week to tell.",
         bars,
         {
-            "xaxis": axis("Population stability index"),
+            "xaxis": axis("Stability index (PSI)"),
             "yaxis": ticks | {"autorange": "reversed", "showgrid": False, "zeroline": False},
             "barmode": "overlay",
             "shapes": [guide(level, 0, level, 1, yref="paper") for level in (0.1, 0.25)],

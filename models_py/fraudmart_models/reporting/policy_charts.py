@@ -41,7 +41,7 @@ def _by_policy(rows: Rows, figure: str) -> list[Json]:
 def _fbp(views: Views) -> Chart:
     return Chart(
         f"Missed fraud by {views.grain} (FBP)",
-        "Fraud that got through, per 10,000 of turnover. Immature periods will rise as reports arrive.",
+        "Fraud that got through, per 10,000 of turnover. Late reports can still raise an immature period.",
         NO_LABELS,
         _by_policy(views.trend, "fbp"),
         over_time(views.trend, "period", views.grain, axis("Basis points")),
@@ -69,7 +69,7 @@ def _tradeoff(views: Views) -> Chart:
         policy, colour = curve[0]["policy"], COLOURS[curve[0]["policy"]]
         chosen = [row for row in curve if row["is_operating_point"]]
         details = [[row["fbp"], row["fpr_pct"], row["threshold"]] for row in curve]
-        point = {"mode": "markers", "showlegend": False, "hovertemplate": hover}
+        point: Json = {"mode": "markers", "showlegend": False, "hovertemplate": hover}
         dot = {"color": colour, "size": 12, "line": {"color": "white", "width": 2}}
         cross = {"color": colour, "size": 11, "symbol": "x"}
         traces += [
@@ -80,7 +80,7 @@ def _tradeoff(views: Views) -> Chart:
     # The curves run on to blocking everything, which would squeeze the useful part against the axis.
     marked = [trace["x"][0] for trace in traces if trace["mode"] == "markers"]
     return Chart(
-        "What a stricter threshold buys",
+        "What blocking more would buy",
         "On each model's validation days. The dot is the threshold in use, and the cross the incumbent on those days.",
         "No model has a blocking policy yet. That takes training with labels.",
         traces,
@@ -93,7 +93,8 @@ def _tradeoff(views: Views) -> Chart:
 
 def _scenarios(views: Views) -> Chart:
     rows = views.scenarios
-    start = f"the {rows[0]['policy']} policy's recent FBP" if rows else "the recent FBP"
+    start = f"the {rows[0]['policy']} policy's recent FBP of {rows[0]['fbp']:,.1f}" if rows else "the recent FBP"
+    months = {"tickformat": "%b<br>%Y", "hoverformat": "%b %Y"}
     is_low = bool(rows) and not rows[0]["is_start_mature"]
     return Chart(
         "The next twelve months",
@@ -101,7 +102,7 @@ def _scenarios(views: Views) -> Chart:
         + " They start from immature days, and so too low." * is_low,
         NO_LABELS,
         [line(each, "period", "fbp", *SCENARIOS[each[0]["scenario"]]) for each in split(rows, "scenario")],
-        {"xaxis": {"hoverformat": "%b %Y"}, "yaxis": axis("FBP, basis points"), "hovermode": "x unified"},
+        {"xaxis": months, "yaxis": axis("FBP, basis points"), "hovermode": "x unified"},
     )
 
 

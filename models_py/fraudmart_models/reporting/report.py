@@ -58,4 +58,5 @@ def _page(warehouse: Warehouse, views: Views) -> str:
 
 
 def _plotly_script() -> str:
-    return distribution("plotly").locate_file("plotly/package_data/plotly.min.js").read_text("utf-8")
+    script = distribution("plotly").locate_file("plotly/package_data/plotly.min.js")
+    return Path(str(script)).read_text("utf-8")

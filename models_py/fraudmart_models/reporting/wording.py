@@ -59,5 +59,6 @@ def render(template: str, **values: Any) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update({each.__name__: each for each in (number, percent, share, long_date, markdown)})
-    return environment.get_template(template).render(values, POLICIES=POLICIES, MCC_GROUPS=MCC_GROUPS)
+    formats: dict[str, Any] = {each.__name__: each for each in (number, percent, share, long_date, markdown)}
+    environment.filters.update(formats)
+    return environment.get_template(template).render(values | formats, POLICIES=POLICIES, MCC_GROUPS=MCC_GROUPS)
