@@ -26,6 +26,9 @@ def load(
     values: Annotated[
         list[str] | None, typer.Option("--value", metavar="COLUMN:CODE=WORD", help="What a code of your own means.")
     ] = None,
+    constants: Annotated[
+        list[str] | None, typer.Option("--set", metavar="COLUMN=VALUE", help="The value of a column that is missing.")
+    ] = None,
     date_format: Annotated[
         str | None, typer.Option(metavar="FORMAT", help="Such as %d/%m/%Y; or excel, unix or unix-ms.")
     ] = None,
@@ -52,7 +55,8 @@ def load(
         raise FraudmartError("Write either `fraudmart load TABLE FILE...` or `fraudmart load --preset NAME PATH`.")
     options = checked_options(
         {
-            "columns": _headings(columns or []),
+            "columns": _pairs(columns or [], "--map", "COLUMN=HEADING, as in --map amount=Betrag"),
+            "constants": _pairs(constants or [], "--set", "COLUMN=VALUE, as in --set outcome=fraud"),
             "values": _codes(values or []),
             "date_format": date_format,
             "decimal_mark": decimal_mark,
@@ -98,14 +102,14 @@ def unload(
     print(f"{result.table}: {result.removed:,} removed, {result.restored:,} restored (batch {result.batch})")
 
 
-def _headings(pairs: list[str]) -> dict[str, str]:
-    headings = {}
+def _pairs(pairs: list[str], option: str, form: str) -> dict[str, str]:
+    found = {}
     for pair in pairs:
-        column, equals, heading = pair.partition("=")
+        column, equals, value = pair.partition("=")
         if not equals:
-            raise FraudmartError(f"--map {pair!r} must be COLUMN=HEADING, as in --map amount=Betrag.")
-        headings[column.strip()] = heading.strip()
-    return headings
+            raise FraudmartError(f"{option} {pair!r} must be {form}.")
+        found[column.strip()] = value.strip()
+    return found
 
 
 def _codes(triples: list[str]) -> dict[str, dict[str, str]]:

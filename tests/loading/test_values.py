@@ -189,3 +189,12 @@ def test_both_csv_readers_give_any_text_back(workspace, write, rows, names):
         batch = cli(workspace, "load", "merchants", write(title + content.getvalue())).out.split()[-1].strip(")")
         assert rows("select name from raw.merchants order by _row") == names
         cli(workspace, "unload", batch)
+
+
+def test_a_list_of_chargebacks_needs_no_outcome_column(load, rows):
+    chargebacks = "Transaction ID;Reported at\n7;2024-05-06\n8;2024-05-07\n"
+    assert "--set outcome=VALUE" in load("labels", chargebacks, code=1).err
+    load("labels", chargebacks, "--set", "outcome=fraud", "--save")
+    load("labels", "transaction_id,outcome\n9,genuine\n")
+    load("labels", "transaction_id\n10\n")
+    assert rows("select outcome from raw.labels order by _batch") == ["fraud", "fraud", "genuine", "fraud"]

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from fraudmart_warehouse.engines.duck import text
 from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.loading.options import LoadOptions
-from fraudmart_warehouse.loading.readers.source import Source
+from fraudmart_warehouse.loading.readers.source import Column, Source
 from fraudmart_warehouse.loading.values.fields import Field
 from fraudmart_warehouse.tables import InputTable
 
@@ -17,7 +18,7 @@ def readable_columns(table: InputTable, extras: Sequence[str]) -> dict[str, str]
 
 def check_options(table: InputTable, extras: Sequence[str], options: LoadOptions) -> None:
     known = readable_columns(table, extras)
-    for name in (*options.columns, *options.values):
+    for name in (*options.columns, *options.values, *options.constants):
         if name not in known:
             raise FraudmartError(
                 f"{table.name} has no column {name!r} to map. Its columns are {', '.join(known)}; "
@@ -29,7 +30,10 @@ def match_columns(source: Source, table: InputTable, extras: Sequence[str], opti
     fields, missing = [], []
     for name, type in readable_columns(table, extras).items():
         heading = options.columns.get(name, name)
-        if heading and (origin := source.find(heading)):
+        origin = source.find(heading) if heading else None
+        if origin is None and name in options.constants:
+            origin = Column(name, text(options.constants[name]))
+        if origin:
             fields.append(Field(name, type, origin, options.values.get(name, {}), is_extra=name not in table.columns))
         elif name in table.required or (heading and name in options.columns):
             missing.append(name)
@@ -39,7 +43,8 @@ def match_columns(source: Source, table: InputTable, extras: Sequence[str], opti
         ]
         raise FraudmartError(
             f"{source.path} has no column for {', '.join(lacks)}. Its columns are {source.headings()}. "
-            f"Say which to use with --map {missing[0]}=HEADING."
+            f"Say which to use with --map {missing[0]}=HEADING, "
+            f"or give every row one value with --set {missing[0]}=VALUE."
         )
     return fields
 

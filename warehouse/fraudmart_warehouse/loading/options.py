@@ -21,6 +21,8 @@ class LoadOptions(BaseModel):
     """The file's heading by column. An empty heading leaves the column out."""
     values: dict[str, dict[str, str]] = {}
     """By column, what each of the file's own codes stands for."""
+    constants: dict[str, str] = {}
+    """By column, the value for files that have no such column."""
     date_format: str | None = None
     decimal_mark: Literal[".", ","] | None = None
     sheet: str | None = None
@@ -31,7 +33,11 @@ class LoadOptions(BaseModel):
     def over(self, saved: Self) -> Self:
         """These options, with the saved ones filling the gaps."""
         values = {name: saved.values.get(name, {}) | self.values.get(name, {}) for name in saved.values | self.values}
-        mappings = {"columns": saved.columns | self.columns, "values": values}
+        mappings = {
+            "columns": saved.columns | self.columns,
+            "values": values,
+            "constants": saved.constants | self.constants,
+        }
         return saved.model_copy(update=self.model_dump(exclude_none=True) | mappings)
 
 
