@@ -79,8 +79,10 @@ def copy(
     with Workspace(source).read() as theirs:
         packed = pack(theirs, versions or [])
     with built(workspace) as warehouse:
-        for there, here in unpack(warehouse, packed).items():
-            progress(f"Copied {there} as {here}, the {registry.find(warehouse, here)['role']}.")
+        copies = unpack(warehouse, packed)
+        roles = {each["model_version"]: each["role"] for each in registry.versions(warehouse)}
+    for there, here in copies.items():
+        progress(f"Copied {there} as {here}, the {roles[here]}.")
 
 
 @app.command()

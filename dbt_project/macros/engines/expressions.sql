@@ -19,24 +19,18 @@
     {{ return(adapter.dispatch("json_number", "fraudmart")(column, key)) }}
 {% endmacro %}
 {% macro default__json_number(column, key) %}
-    cast(
-        json_extract({{ column }}, {{ text("/" ~ key | replace("~", "~0") | replace("/", "~1")) }}) as double
-    )
+    cast(json_extract({{ column }}, {{ text("/" ~ key | replace("~", "~0") | replace("/", "~1")) }}) as double)
 {% endmacro %}
 
 {# A double as a decimal(18, 4). #}
-{% macro four_places(number) %}
-    {{ return(adapter.dispatch("four_places", "fraudmart")(number)) }}
-{% endmacro %}
+{% macro four_places(number) %} {{ return(adapter.dispatch("four_places", "fraudmart")(number)) }} {% endmacro %}
 {% macro default__four_places(number) %} cast({{ number }} as decimal(18, 4)) {% endmacro %}
 
 {% macro has_zone(type) %} {{ return(adapter.dispatch("has_zone", "fraudmart")(type)) }} {% endmacro %}
 {% macro default__has_zone(type) %} {{ return("with time zone" in type) }} {% endmacro %}
 
 {# A timestamp that carries a zone, as the workspace's local time. #}
-{% macro local_time(column) %}
-    {{ return(adapter.dispatch("local_time", "fraudmart")(column)) }}
-{% endmacro %}
+{% macro local_time(column) %} {{ return(adapter.dispatch("local_time", "fraudmart")(column)) }} {% endmacro %}
 {% macro default__local_time(column) %} timezone({{ text(var("timezone")) }}, {{ column }}) {% endmacro %}
 
 {# A string literal and an identifier in which users' text stays text. #}

@@ -30,16 +30,14 @@
 {% endmacro %}
 
 {% macro spark__create_empty(relation, sql, day_column) %}
-    {% set columns = get_column_schema_from_query("select * from (" ~ sql ~ "\n) limit 0") %}
+    {% set columns = get_column_schema_from_query(get_empty_subquery_sql(sql)) %}
     {% do run_query("drop table if exists " ~ relation) %}
-    {% call statement("create") %}
-        create table {{ relation }} (
-            {% for column in columns %}
-                {{ fraudmart.identifier(column.name) }} {{ column.dtype }}{{ "," if not loop.last }}
-            {% endfor %}
-        )
-        using parquet {% if day_column %} partitioned by ({{ day_column }}) {% endif %}
-    {% endcall %}
+    {% set typed = [] %}
+    {% for column in columns %}
+        {% do typed.append(fraudmart.identifier(column.name) ~ " " ~ column.dtype) %}
+    {% endfor %}
+    {% set layout = " partitioned by (" ~ day_column ~ ")" if day_column else "" %}
+    {% do run_query("create table " ~ relation ~ " (" ~ typed | join(", ") ~ ") using parquet" ~ layout) %}
 {% endmacro %}
 
 {% macro spark__delete_days(relation, day_column, first_day) %}
@@ -52,9 +50,6 @@
 
 {# Only the days in the result are overwritten, and with them any files that a killed build left there. #}
 {% macro spark__insert_days(relation, sql) %}
-    {% call statement("insert") %}
-        insert overwrite {{ relation }} by name
-        select /*+ rebalance({{ config.meta_get("day_column", "day") }}) */ * from ({{ sql }}
-        )
-    {% endcall %}
+    {% set hint = "/*+ rebalance(" ~ config.meta_get("day_column", "day") ~ ") */" %}
+    {% do run_query("insert overwrite " ~ relation ~ " by name select " ~ hint ~ " * from (" ~ sql ~ "\n)") %}
 {% endmacro %}

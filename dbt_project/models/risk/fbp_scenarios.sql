@@ -19,7 +19,7 @@ with
             policy,
             scenario,
             n as months_ahead,
-            cast({{ dbt.dateadd("month", "n", "this_month") }} as date) as period,
+            {{ first_of("month", "this_month + 31 * n") }} as period,
             {{ ratio("turnover", "days_covered") }}
             * 365
             / 12

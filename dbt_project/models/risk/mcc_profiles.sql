@@ -27,7 +27,7 @@ with
             {% for group in mcc_groups() %}
                 ,
                 avg(cast(amount_{{ group }} as double)) as mean_{{ group }},
-                avg(case when amount_{{ group }} > 0 then 100.0 else 0.0 end) as active_{{ group }}
+                avg(case when amount_{{ group }} > 0 then 100 else 0 end) as active_{{ group }}
             {% endfor %}
         from payees
         join {{ ref("fraudmart", "customer_features") }} as features using (customer_id, as_of)

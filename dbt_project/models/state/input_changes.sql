@@ -157,7 +157,7 @@ with
         )
 
     -- The hint makes Spark write one file, so that a change is logged whole or not at all.
-    select /*+ repartition(1) */
+    select  /*+ repartition(1) */
         (select coalesce(max(change_id), 0) + 1 from {{ this }}) as change_id, *
     from changed
 {% endif %}

@@ -94,7 +94,16 @@ def _judged(batches: Batches, table: InputTable, is_update: bool) -> str:
                 not (lead({content}) over same <=> {content}) as _differs
             from {rows} window same as (partition by {", ".join(identity(table))} order by _file, _line)
         ) as new
-        left join (select * from raw.{table.name} where _batch < {batches.next}) as stored on {same(identity(table))}"""
+        left join ({_stored_near(batches, table, rows)}) as stored on {same(identity(table))}"""
+
+
+def _stored_near(batches: Batches, table: InputTable, rows: str) -> str:
+    """Literal bounds on the first id let a scan skip the history, wherever ids grow with time."""
+    name, stored = identity(table)[0], f"select * from raw.{table.name} where _batch < {batches.next}"
+    if not batches.engine.partitions(f"raw.{table.name}"):
+        return stored
+    (ids,) = batches.engine.rows(f"select min({name}) as low, max({name}) as high from {rows}")
+    return f"{stored} and ({name} between {text(ids['low'])} and {text(ids['high'])} or {name} is null)"
 
 
 def _check(batches: Batches, parsed: Parsed, counts: Counter[str], is_update: bool) -> None:
@@ -129,6 +138,7 @@ def _write_rejects(batches: Batches, parsed: Parsed) -> bool:
     batches.write(
         "raw.rejects",
         f"""select *, {name} as table_name from rejected as new
-        anti join (select * from raw.rejects where table_name = {name}) as stored on {same(["file", "line", "content"])}""",
+        anti join (select * from raw.rejects where table_name = {name}) as stored
+        on {same(["file", "line", "content"])}""",
     )
     return str(batches.next) in engine.partitions("raw.rejects")

@@ -1,0 +1,79 @@
+"""One bank with a late delivery, through both engines."""
+
+from contextlib import closing
+from datetime import timedelta
+
+import duckdb
+import polars as pl
+import pytest
+from support import AS_OF, cli, query
+from two_engines import FEATURES, FIGURES, SCORES, SMALL_BANK, assert_same, begin, deliveries, rows_of
+
+pytestmark = pytest.mark.spark
+
+
+def ledger_files(workspace):
+    return set(workspace.root.glob("spark-warehouse/state.db/ledger/*/*.parquet"))
+
+
+@pytest.fixture(scope="module")
+def banks(scored_bank, tmp_path_factory):
+    duck, spark = (begin(tmp_path_factory.mktemp(engine), engine, scored_bank) for engine in ("duckdb", "spark"))
+    files_before = ledger_files(spark)
+    for each in (duck, spark):
+        cli(each, "run")
+    return duck, spark, files_before
+
+
+def published(workspace, view):
+    with closing(duckdb.connect(workspace.published / "fraudmart.duckdb", read_only=True)) as connection:
+        return connection.sql(f"from {view}").pl()
+
+
+@pytest.mark.parametrize("relation", FEATURES)
+def test_features_are_equal(banks, relation):
+    duck, spark, _ = banks
+    expected = rows_of(duck, relation)
+    assert len(expected) > 500
+    assert_same(expected, rows_of(spark, relation))
+
+
+@pytest.mark.parametrize("view", SCORES + FIGURES)
+def test_scores_and_figures_agree(banks, view):
+    duck, spark, _ = banks
+    expected = published(duck, view)
+    assert len(expected) >= 3
+    assert_same(expected, published(spark, view), tolerance=1e-5)
+
+
+def test_late_rows_are_scored_and_every_policy_is_reported(banks):
+    _, spark, _ = banks
+    arrived = pl.concat(each["transactions"] for each in deliveries()).filter(pl.col("occurred_at") >= AS_OF)
+    scored = published(spark, "risk.transaction_risk")
+    assert sorted(scored["transaction_id"]) == sorted(arrived["transaction_id"])
+    assert scored["score"].n_unique() > 20
+    assert set(published(spark, "risk.fbp_fpr_daily")["policy"]) == {"incumbent", "hybrid", "model"}
+
+
+def test_only_the_touched_days_are_rewritten(banks):
+    _, spark, files_before = banks
+    untouched = {path.parent.name for path in files_before & ledger_files(spark)}
+    assert untouched == {f"day={SMALL_BANK.start + timedelta(number)}" for number in range(7)}
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "drop table raw.labels",
+        "with few as (select * from raw.labels limit 1) insert into raw.labels select * from few",
+        "set spark.sql.session.timeZone = CET",
+    ],
+)
+def test_sql_is_read_only(banks, statement):
+    assert "read-only" in cli(banks[1], "sql", statement, code=1).err
+
+
+def test_sql_keeps_repeated_names_and_explains_mistakes(banks):
+    spark = banks[1]
+    assert query(spark, "select 1 as n, 2 as n;") == [{"n": 1, "n_2": 2}]
+    assert "`nothing` cannot be resolved" in cli(spark, "sql", "select nothing from raw.labels", code=1).err
