@@ -1,11 +1,15 @@
 """Scores one day, or builds the features of every day up to it."""
 
 import argparse
+import sys
 from datetime import date
 from pathlib import Path
 
 from benchmarks.peer.jobs import build_history, score_day
 from benchmarks.peer.kit import Kit
+
+# XGBoost spends a second importing scikit-learn if it finds it, and the peer's own environment would not have it.
+sys.modules["sklearn"] = None  # type: ignore[assignment]
 
 JOBS = {"score": score_day, "history": build_history}
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from benchmarks.peer.arrays import Columns
 
-BATCH_ROWS = 50_000
+# Few enough that turning columns into rows stays within the cache.
+BATCH_ROWS = 8_000
 
 
 @dataclass(frozen=True)

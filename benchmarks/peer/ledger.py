@@ -1,4 +1,4 @@
-"""Reads the days' files, each only as widely as its age requires, and numbers the ids so that they index arrays."""
+"""Reads the days' files, each only as widely as its age requires."""
 
 from datetime import date
 from pathlib import Path
@@ -8,15 +8,14 @@ import polars as pl
 
 from benchmarks.peer.arrays import DAY, changes, run_starts
 from benchmarks.peer.kit import Kit
+from benchmarks.peer.numbering import NOBODY, Numbering
 
 GROUPS = "acfhjoqrtuxz"
 KINDS = ["purchase", "transfer", "cash_withdrawal", "cash_deposit", "balance_inquiry", "service", "refund", "other"]
-# The number of the empty id, which stands for no payee or merchant, and for a payee of whom nothing is known.
-NOBODY = 0
 NEVER = 200_000
 LONGEST_WINDOW_DAYS = 45
 PAIR_MEMORY_DAYS = 60
-LABELLED_COLUMNS = ["at", "cents", "customer", "payee", "merchant"]
+PARTIES = ["customer", "payee", "merchant"]
 
 
 def day_number(day: date) -> int:
@@ -38,10 +37,10 @@ class Ledger:
             return pl.read_parquet(list(until_last(table).values()))
 
         self.kit, self._first = kit, first
-        self._ids = pl.Categories.random()
-        self._nobody = pl.Series([""], dtype=pl.Categorical(self._ids))
+        self._ids = Numbering()
         self._mcc_groups = _mcc_groups(kit)
-        customers = whole("customers").select(self._number("customer"), day=_day("opened_at"))
+        customers = whole("customers")
+        own = self._ids.numbers(customers["customer_id"])
         labels, decisions, decision_files = whole("labels"), whole("decisions"), until_last("decisions")
 
         self.days: dict[int, pl.DataFrame] = {}
@@ -49,18 +48,18 @@ class Ledger:
         for day, path in until_last("transactions").items():
             rows = self._read(day, path, decision_files[day])
             ids = rows["transaction_id"]
-            reported = _within(labels["transaction_id"], ids)
-            labelled.append(rows.select("transaction_id", *LABELLED_COLUMNS).filter(ids.is_in(reported.implode())))
+            is_reported = ids.is_in(_within(labels["transaction_id"], ids).implode())
+            labelled.append(rows.select("transaction_id", "at", "cents", *PARTIES).filter(is_reported))
             parties[day] = rows["customer"].to_numpy(), rows["payee"].to_numpy()
             if day >= first - LONGEST_WINDOW_DAYS - PAIR_MEMORY_DAYS:
                 self.days[day] = rows if day >= first else rows.drop("transaction_id")
 
         self.first_day = min(parties)
-        self.names = self._ids.to_series()
+        self.names = self._ids.names.rechunk()
         self.size = len(self.names)
         self.labels = _label_history(labels, pl.concat(labelled), decisions)
         self.opened_day, self.first_seen_day = np.full((2, self.size), NEVER)
-        self.opened_day[customers["customer"].to_numpy()] = customers["day"].to_numpy()
+        self.opened_day[own] = customers["opened_at"].dt.epoch("d").to_numpy()
         for day, (payers, payees) in reversed(parties.items()):
             self.first_seen_day[payers] = self.first_seen_day[payees] = day
         self.first_seen_day[NOBODY] = NEVER
@@ -69,15 +68,12 @@ class Ledger:
     def known_customers(self) -> np.ndarray:
         return np.append(NOBODY, np.flatnonzero(np.minimum(self.opened_day, self.first_seen_day) < NEVER))
 
-    def _number(self, party: str) -> pl.Expr:
-        return pl.col(f"{party}_id").cast(pl.Categorical(self._ids)).to_physical().fill_null(NOBODY).alias(party)
-
     def _read(self, day: int, path: Path, decisions: Path) -> pl.DataFrame:
         columns = [
             pl.col("transaction_id"),
             pl.col("occurred_at").dt.epoch("us").alias("at"),
             (pl.col("amount").cast(pl.Float64) * 100).round().alias("cents"),
-            *map(self._number, ["customer", "payee", "merchant"]),
+            pl.col("customer_id", "payee_id", "merchant_id"),
         ]
         if day >= self._first - LONGEST_WINDOW_DAYS:
             verdicts = pl.read_parquet(decisions)
@@ -99,6 +95,8 @@ class Ledger:
             if day >= self._first:
                 columns += [mcc, pl.col("channel"), warned.alias("is_warned")]
         rows = pl.scan_parquet(path).select(columns).collect()
+        numbers = {party: self._ids.numbers(rows[f"{party}_id"]) for party in PARTIES}
+        rows = rows.with_columns(**numbers).drop(f"{party}_id" for party in PARTIES)
         return (rows if rows["at"].is_sorted() else rows.sort("at")).rechunk()
 
     def _add_pair_gaps(self) -> None:
@@ -128,10 +126,6 @@ class Ledger:
 
 def _within(values: pl.Series, others: pl.Series) -> pl.Series:
     return values.filter((values >= others.min()) & (values <= others.max()))
-
-
-def _day(column: str) -> pl.Expr:
-    return pl.col(column).dt.epoch("d")
 
 
 def _mcc_groups(kit: Kit) -> pl.Series:

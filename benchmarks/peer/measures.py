@@ -7,7 +7,8 @@ from typing import Self
 import polars as pl
 
 from benchmarks.peer.arrays import DAY, HOUR
-from benchmarks.peer.ledger import GROUPS, KINDS, NOBODY, Ledger
+from benchmarks.peer.ledger import GROUPS, KINDS, Ledger
+from benchmarks.peer.numbering import NOBODY
 from benchmarks.peer.tally import Tally
 from benchmarks.peer.today import HAS_PAYEE, IS_CHECK, IS_OUTFLOW, is_quick_outflow
 

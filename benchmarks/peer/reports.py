@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 
 from benchmarks.peer.arrays import DAY, HOUR, Columns, ratio, scattered
-from benchmarks.peer.ledger import NOBODY, Ledger
+from benchmarks.peer.ledger import Ledger
+from benchmarks.peer.numbering import NOBODY
 
 OUTBREAK_DAYS = 45
 

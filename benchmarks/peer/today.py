@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.peer.arrays import DAY, HOUR, Columns, changes, run_starts
-from benchmarks.peer.ledger import NOBODY
+from benchmarks.peer.numbering import NOBODY
 
 # A party's number goes above the bits that hold a time of day or an amount, so that one integer sorts by both.
 PARTY = 2**37

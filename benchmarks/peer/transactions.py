@@ -6,8 +6,9 @@ import numpy as np
 import polars as pl
 
 from benchmarks.peer.arrays import DAY, HOUR, Columns, as_floats, coalesce, ratio, scattered
-from benchmarks.peer.ledger import NOBODY, Ledger
+from benchmarks.peer.ledger import Ledger
 from benchmarks.peer.measures import LOG_UNIT, Measures
+from benchmarks.peer.numbering import NOBODY
 from benchmarks.peer.reports import Reports
 from benchmarks.peer.today import day_so_far
 
