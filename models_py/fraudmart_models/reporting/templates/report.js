@@ -21,8 +21,3 @@ const template = {
 for (const [id, { data, layout }] of Object.entries(JSON.parse(document.getElementById("figures").textContent))) {
   Plotly.newPlot(id, data, { template, ...layout }, { displayModeBar: false, responsive: true });
 }
-
-// Paper has another width than the window, and printing does not wait for a resize.
-matchMedia("print").addEventListener("change", () => {
-  for (const chart of document.querySelectorAll(".chart")) Plotly.relayout(chart, { autosize: true });
-});
