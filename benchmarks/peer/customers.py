@@ -28,6 +28,7 @@ def customer_features(ledger: Ledger, measures: Measures, reports: Reports, as_o
     found |= {
         f"count_{name}_3d": count(name, 3) for name in ["operations", "balance_inquiry", "new_payers", "blocked_in"]
     }
+    found |= {f"count_{name}_1d": count(name, 1) for name in ["in", "new_payers", "blocked_in"]}
     found |= {f"amount_{name}_3d": amount(name, 3) for name in ["in", "from_new_payers", "outflow"]}
     found |= {f"share_{group}": ratio(found[f"amount_{group}"], found["amount_spent"]) for group in GROUPS}
     for name in ["purchase", "balance_inquiry", "cash_withdrawal", "tests"]:
@@ -46,6 +47,11 @@ def customer_features(ledger: Ledger, measures: Measures, reports: Reports, as_o
         "count_mcc_groups": np.sum([found[f"count_{group}"] > 0 for group in GROUPS], axis=0),
         "amount_largest": measures.cents["spent"].largest(as_of, 14)[who] / 100,
         "amount_largest_in": measures.cents["attempted_in"].largest(as_of, 14)[who] / 100,
+        "amount_largest_in_3d": measures.cents["attempted_in"].largest(as_of, 3)[who] / 100,
+        "count_from_regulars": found["count_in"]
+        - found["count_new_payers"]
+        + count("in", 42, 14)
+        - count("new_payers", 42, 14),
         "days_since_inquiry": days_since("balance_inquiry", 14),
         "days_since_service": days_since("service", 14),
         "days_since_small_cash": days_since("small_cash", 14),

@@ -63,7 +63,8 @@ select
     -- Money in
     {% for name in [
         "count_in", "count_new_payers", "count_blocked_in", "amount_in", "count_new_payers_3d", "count_blocked_in_3d",
-        "amount_in_3d", "amount_from_new_payers_3d",
+        "amount_in_3d", "amount_from_new_payers_3d", "count_in_1d", "count_new_payers_1d", "count_blocked_in_1d",
+        "count_from_regulars",
     ] %}
         coalesce(inflows.{{ name }}, 0)::float as {{ name }},
     {% endfor %}
@@ -71,6 +72,7 @@ select
         coalesce(inflows.{{ name }} * to_four_weeks, 0)::float as {{ name }},
     {% endfor %}
     inflows.amount_largest_in::float as amount_largest_in,
+    inflows.amount_largest_in_3d::float as amount_largest_in_3d,
     {{ ratio("inflows.count_new_payers", "inflows.count_in") }}::float as share_new_payers,
     {{ ratio("inflows.amount_from_new_payers", "inflows.amount_attempted_in") }}::float as share_from_new_payers,
     {{ days_between("inflows.last_inflow_day", "as_of") }}::float as days_since_inflow,

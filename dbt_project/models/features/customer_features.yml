@@ -92,6 +92,11 @@ models:
       - {name: count_blocked_in_3d, description: Incoming transfers blocked in 3 days}
       - {name: amount_in_3d, description: Money received in 3 days}
       - {name: amount_from_new_payers_3d, description: Money sent by new payers in 3 days}
+      - {name: count_in_1d, description: Incoming transfers yesterday}
+      - {name: count_new_payers_1d, description: New payers yesterday}
+      - {name: count_blocked_in_1d, description: Incoming transfers blocked yesterday}
+      - {name: count_from_regulars, description: Transfers from earlier payers in six weeks}
+      - {name: amount_largest_in_3d, description: Largest incoming transfer in 3 days}
       - {name: count_in_before, description: Incoming transfers in the four weeks before the last two}
       - {name: count_new_payers_before, description: New payers in the four weeks before the last two}
       - {name: amount_in_before, description: Money received in the four weeks before the last two}
