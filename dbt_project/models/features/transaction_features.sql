@@ -55,7 +55,7 @@ select
     {{ ratio("t.amount", "payer.amount_largest_before") }}::float as times_largest,
     ((ln(1 + abs(t.amount::double)) - payer.log_mean) / payer.log_spread)::float as amount_z_score,
     {{ ratio("payer.amount_usual_7d", "payer.amount_usual") }}::float as week_times_usual,
-    {{ ratio("greatest(payer.amount_largest_7d, t.payer_amount_largest)", "payer.amount_usual") }}::float
+    {{ ratio("greatest(payer.amount_largest_7d::float, t.payer_amount_largest)", "payer.amount_usual") }}::float
     as largest_times_usual,
 
     -- Velocity and habits
