@@ -1,0 +1,41 @@
+PYTHON ?= python3
+EXTRAS ?= dev
+BIN := .venv/bin
+INSTALLED := .venv/installed-$(EXTRAS)
+
+.PHONY: demo test test-packaging test-soak test-oldest lint format
+
+demo: $(INSTALLED)
+	@if [ -d demo/simulated ]; then rm -rf demo; fi
+	$(BIN)/fraudmart demo
+	@echo "To have those commands: . .venv/bin/activate"
+
+test: $(INSTALLED)
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+
+test-packaging: $(INSTALLED)
+	$(BIN)/pytest -q -n auto --maxprocesses 2 -m packaging
+
+test-soak: $(INSTALLED)
+	$(BIN)/pytest -q -s -m soak
+
+test-oldest: $(INSTALLED)
+	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/oldest
+	$(BIN)/uv pip install -q --python .venv/oldest --resolution lowest-direct -e ".[dev]"
+	.venv/oldest/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/sqlfmt --check dbt_project warehouse
+	$(BIN)/mypy
+
+format: $(INSTALLED)
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	$(BIN)/sqlfmt dbt_project warehouse
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"
+	touch $@
