@@ -76,3 +76,33 @@ def load_frames(workspace, frames, *options):
             if len(rows):
                 pl.DataFrame(rows).write_parquet(path := Path(folder, f"{name}.parquet"))
                 cli(workspace, "load", name, path, *options)
+
+
+def known_between(frames, start=None, end=None):
+    """The part of a simulated bank that became known from `start` up to, but without, `end`."""
+
+    def cut(rows, column):
+        after = pl.col(column) >= start if start else pl.lit(True)
+        return rows.filter(after, pl.col(column) < end if end else pl.lit(True))
+
+    transactions = cut(frames["transactions"], "occurred_at")
+    return {
+        "transactions": transactions,
+        "decisions": frames["decisions"].join(transactions, "transaction_id", "semi"),
+        "labels": cut(frames["labels"], "reported_at"),
+        "customers": cut(frames["customers"], "opened_at"),
+    }
+
+
+def deliver(workspace, frames, name):
+    for folder, rows in frames.items():
+        if len(rows):
+            rows.write_parquet(workspace.inbox / folder / f"{name}.parquet")
+
+
+def records(workspace):
+    """All that scoring has written, in a fixed order."""
+    return {
+        name: table(workspace, f"from ml.{name} order by all")
+        for name in ("transaction_scores", "drop_scores", "alerts")
+    }

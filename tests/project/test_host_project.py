@@ -1,0 +1,112 @@
+"""An analytics engineer's own dbt project, with its own tables, a feature and a rule, and no file loading."""
+
+import subprocess
+import sys
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import duckdb
+import polars as pl
+import yaml
+from support import AS_OF, BANK, cli, query, simulated, table
+
+from fraudmart_warehouse.package import PACKAGE
+from fraudmart_warehouse.workspace import Workspace
+
+SETTINGS = {
+    "label_maturity_days": 7,
+    "timezone": "Asia/Tokyo",
+    "inputs": {
+        "transactions": {
+            "ref": "stg_transactions",
+            "arrived_at": "synced",
+            "columns": {
+                "transaction_id": "ref no",
+                "occurred_at": "booked",
+                "customer_id": "Kunde",
+                "amount": "value",
+                "kind": "op",
+                "payee_id": "beneficiary",
+            },
+            "values": {"kind": {"P2P": "transfer", "it's {{ cash }}": "cash_withdrawal"}},
+        },
+        "labels": {"table": "core.chargebacks", "columns": {"transaction_id": "id", "outcome": "is_fraud"}},
+    },
+    "own_features": ["device_risk"],
+    "rules": {"rooted_device": "device_risk__is_rooted = 1", "fan_in": None},
+}
+FILES = {
+    "dbt_project.yml": yaml.safe_dump(
+        {
+            "name": "bank",
+            "profile": "bank",
+            "flags": {"send_anonymous_usage_stats": False},
+            "vars": {"fraudmart": SETTINGS},
+        }
+    ),
+    "profiles.yml": "bank: {target: prod, outputs: {prod: {type: duckdb, path: bank.duckdb, schema: analytics}}}",
+    "packages.yml": yaml.safe_dump({"packages": [{"local": str(PACKAGE)}]}),
+    # The same name as one of the package's models.
+    "models/stg_transactions.sql": "select * from core.postings",
+    "models/device_risk.sql": """select "ref no" as transaction_id, rooted as is_rooted
+        from {{ ref("stg_transactions") }}""",
+    "models/models.yml": "models: [{name: device_risk, columns: [{name: is_rooted, description: Rooted device}]}]",
+}
+
+
+def dbt(folder, command):
+    done = subprocess.run([Path(sys.executable).with_name("dbt"), command], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-3000:]
+
+
+def test_from_dbt_build_to_scores(tmp_path):
+    frames = simulated(BANK)
+    frauds = frames["labels"].filter(outcome="fraud").unique("transaction_id")
+    postings = frames["transactions"].select(
+        pl.col("transaction_id").alias("ref no"),
+        booked=pl.col("occurred_at").dt.replace_time_zone("Asia/Tokyo"),
+        Kunde="customer_id",
+        value="amount",
+        op=pl.col("kind").cast(pl.String).replace({"transfer": "P2P", "cash_withdrawal": "it's {{ cash }}"}),
+        beneficiary="payee_id",
+        rooted=pl.col("transaction_id").is_in(frauds["transaction_id"].to_list()),
+        synced=datetime(2025, 6, 1, 8),
+    )
+    chargebacks = frauds.select("reported_at", id="transaction_id", is_fraud=True)
+    for name, content in FILES.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(content)
+
+    def insert(name, rows):
+        with duckdb.connect(tmp_path / "bank.duckdb") as database:
+            database.register("rows", rows.to_arrow())
+            database.execute(
+                f"create schema if not exists core; create table if not exists core.{name} as from rows limit 0"
+            )
+            database.execute(f"insert into core.{name} from rows")
+
+    is_late = pl.int_range(pl.len()) == pl.len() - 5000
+    insert("postings", postings.filter(~is_late))
+    insert("chargebacks", chargebacks.filter(pl.int_range(pl.len()) > 0))
+    dbt(tmp_path, "deps")
+    dbt(tmp_path, "build")
+    workspace = Workspace(tmp_path)
+    cli(workspace, "train", "--as-of", AS_OF)
+
+    # One late row is found by its arrival column, and one by checksum.
+    insert("postings", postings.filter(is_late).with_columns(pl.col("synced") + timedelta(hours=1)))
+    insert("chargebacks", chargebacks.head(1))
+    cli(workspace, "run")
+    due = frames["transactions"].filter(pl.col("occurred_at").dt.date() >= AS_OF)
+    scores = table(workspace, "select transaction_id, occurred_at from analytics_risk.transaction_risk order by 1")
+    assert scores.rows() == due.select("transaction_id", "occurred_at").sort("transaction_id").rows()
+    assert table(workspace, "select count(*) from analytics_state.label_history").item() == len(chargebacks)
+
+    top = table(workspace, "from analytics_risk.alerts where entity_type = 'transaction' and score > 0.5")
+    assert len(top) > 10
+    assert top["reasons"].str.starts_with("Rooted device: ").all()
+    assert top["rules"].str.contains("rooted_device").all()
+    precision = {each["rule"]: each["precision"] for each in query(workspace, "from analytics_risk.rule_performance")}
+    assert precision["rooted_device"] == 1
+    assert "fan_in" not in precision
+    assert (workspace.published / "fraudmart.duckdb").exists()

@@ -1,0 +1,161 @@
+import json
+from datetime import timedelta
+
+import numpy as np
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+from sklearn.metrics import average_precision_score, roc_auc_score
+from support import AS_OF, BANK, cli, load_frames, query, records, simulated, table
+
+from fraudmart_models import store
+from fraudmart_models.card import Policy
+from fraudmart_models.methods.catalog import METHODS
+from fraudmart_models.methods.recipe import Recipe
+from fraudmart_models.model import calibrated, matrix
+from fraudmart_models.training import examples, learning
+from fraudmart_models.training.thresholds import fit_policy
+from fraudmart_models.training.train import train
+from fraudmart_warehouse.settings import settings_with
+from fraudmart_warehouse.workspace import Workspace
+
+
+def test_without_labels_an_anomaly_model_says_so_until_customer_labels_come(tmp_path):
+    workspace, frames = Workspace.create(tmp_path), simulated(BANK)
+    load_frames(workspace, {"transactions": frames["transactions"], "customers": frames["customers"]})
+    assert "This is an anomaly model" in cli(workspace, "train", "--as-of", AS_OF).err
+    cli(workspace, "score", "--to", AS_OF + timedelta(2))
+    assert table(workspace, "from risk.alerts")["reasons"].str.starts_with("Anomaly, not a fraud probability. ").all()
+    assert query(workspace, "select distinct policy, fbp from risk.fbp_fpr_daily") == [
+        {"policy": "incumbent", "fbp": None}
+    ]
+
+    as_of = AS_OF + timedelta(10)
+    frauds = frames["transactions"].join(frames["labels"].filter(outcome="fraud"), "transaction_id")
+    first_days = (
+        frauds.drop_nulls("payee_id").group_by(customer_id="payee_id").agg(pl.col("occurred_at").dt.date().min())
+    )
+    earlier, later = first_days.filter(pl.col("occurred_at") < as_of), first_days.filter(pl.col("occurred_at") >= as_of)
+    load_frames(workspace, {"customer_labels": earlier.select("customer_id", is_drop=True)})
+    assert "probability that the customer is a drop" in cli(workspace, "train", "--as-of", as_of).err
+    cli(workspace, "score", "--from", as_of)
+    assert table(workspace, "select max(is_known_drop) from features.customer_features").item() == 0
+    scores = table(workspace, f"from risk.transaction_risk where day >= '{as_of}'").drop_nulls("payee_id")
+    assert set(scores["drop_model_version"]) == {"drop-0002"}
+    assert roc_auc_score(scores["payee_id"].is_in(later["customer_id"].to_list()), scores["payee_drop_score"]) > 0.7
+
+
+def test_only_mature_days_and_known_outcomes_are_learnt_from(scored_bank):
+    with scored_bank.read() as warehouse:
+        first, last = examples.labelled_window(warehouse, AS_OF)
+        found = examples.labelled_examples(warehouse, "transaction", AS_OF, first, last)
+    frames = simulated(BANK)
+    known = frames["labels"].filter(pl.col("reported_at").dt.date() < AS_OF).sort("reported_at")
+    outcomes = dict(known.select("transaction_id", "outcome").iter_rows())
+    blocked = set(frames["decisions"].filter(decision="blocked")["transaction_id"])
+    assert last == AS_OF - timedelta(8) == found.rows["day"].max()
+    for id, is_positive in found.rows.select("transaction_id", "is_positive").iter_rows():
+        outcome = outcomes.get(id, "unreachable" if id in blocked else "genuine")
+        assert is_positive == {"fraud": True, "genuine": False, "unreachable": None}[outcome]
+    assert set(found.recent["transaction_id"]) <= blocked & set(outcomes)
+    assert len(found.recent)
+
+
+def test_a_sample_keeps_its_bounds_and_stands_for_all_rows(scored_bank, monkeypatch):
+    def draw():
+        with scored_bank.read() as warehouse:
+            return examples.labelled_examples(
+                warehouse, "transaction", AS_OF, *examples.labelled_window(warehouse, AS_OF)
+            ).rows
+
+    whole = draw()
+    monkeypatch.setitem(examples.STRATA, "other", 3000)
+    monkeypatch.setitem(examples.STRATA, "transfer", 2000)
+    sample = draw()
+    assert len(sample) < 7000 < len(whole) / 5
+    assert sample["is_positive"].sum() == whole["is_positive"].sum()
+    assert sample["weight"].sum() == pytest.approx(len(whole), rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("settings", "count_blocks"),
+    [
+        ({}, 2),
+        ({"policy_goal": "block_budget", "block_budget": 3}, 2),
+        ({"policy_goal": "approval_floor_pct", "approval_floor_pct": 80}, 1),
+        ({"policy_goal": "fbp_target", "fbp_target": 0}, 5),
+        ({"policy_goal": "lowest_cost", "cost_per_call": 0, "lost_customer_share": 0}, 5),
+        ({"policy_goal": "lowest_cost", "cost_per_call": 500}, 1),
+    ],
+)
+def test_each_goal_picks_its_point_of_the_curve(settings, count_blocks):
+    amounts, frauds = [900, 400, 300, 200, 50, 10], [True, True, False, False, True, False]
+    rows = pl.DataFrame(
+        {"amount": amounts, "is_positive": frauds, "is_blocked_by_incumbent": [True, False] * 3}
+    ).with_columns(day=AS_OF, transaction_id=pl.lit("t"), kind=pl.lit("purchase"), is_payment=True, weight=1.0)
+    policy, curve = fit_policy("transaction", rows, np.full(6, 0.5), rows, settings_with(settings, "the test"))
+    assert isinstance(policy, Policy)
+    assert sum(amount * 0.5 >= policy.threshold for amount in amounts) == count_blocks
+    assert curve.filter("is_operating_point")["count_blocks"].item() == count_blocks
+
+
+def test_every_method_scores_as_fitted_once_trained_stored_and_loaded(bank_copy, monkeypatch):
+    fitted, freeze = [], learning.freeze
+    monkeypatch.setattr(learning, "freeze", lambda each, rows: fitted.append(each) or freeze(each, rows))
+    monkeypatch.setitem(examples.STRATA, "transfer", 250)
+    monkeypatch.setitem(examples.STRATA, "blocked", 60)
+    rows = table(bank_copy, f"from features.customer_inputs where as_of = '{AS_OF}'")
+    with bank_copy.open() as warehouse:
+        for name in METHODS:
+            (model,) = train(warehouse, AS_OF, Recipe(model=name), lambda _: None, ["drop"])
+            card = model.card
+            expected = calibrated(fitted[-1].score(matrix(rows, card.features)), card.slope, card.intercept)
+            assert card.method == name
+            np.testing.assert_allclose(
+                store.load(warehouse, model.version).score(rows), expected, atol=1e-4, err_msg=name
+            )
+
+
+def test_another_method_with_a_sampler_stays_calibrated_in_the_daily_run(bank_copy):
+    trained = json.loads(
+        cli(bank_copy, "train", "--as-of", AS_OF, "--model", "lr", "--sampler", "frost", "--format", "json").out
+    )
+    cli(bank_copy, "models", "promote", *(each["model_version"] for each in trained))
+    cli(bank_copy, "score", "--from", AS_OF)
+    cli(bank_copy, "run")
+    weeks = table(bank_copy, "from risk.model_performance where is_mature and model_version = 'transaction-0002'")
+    assert 0.4 < (weeks["mean_score"] * weeks["count_judged"]).sum() / weeks["count_fraud"].sum() < 2.5
+    assert table(bank_copy, "from risk.alerts")["reasons"].str.contains(": ").all()
+
+
+def test_a_backtest_agrees_with_live_scoring_and_leaves_it_untouched(bank_copy):
+    before, last = records(bank_copy), AS_OF + timedelta(13)
+    result = cli(bank_copy, "backtest", "--from", AS_OF, "--to", last, "--format", "json").out
+    figures = {(each["subject"], each["metric"]): each for each in json.loads(result)}
+    for name, rows in records(bank_copy).items():
+        assert_frame_equal(rows, before[name])
+    assert table(bank_copy, "select count(*) from ml.models").item() == 2
+
+    judged = table(
+        bank_copy,
+        f"""select r.score, outcome is not distinct from 'fraud' as is_fraud from risk.transaction_risk as r
+        left join state.cases using (transaction_id)
+        where r.day <= '{last}' and outcome is distinct from 'unreachable'""",
+    )
+    for name, metric in (("average_precision", average_precision_score), ("roc_auc", roc_auc_score)):
+        found = figures["transaction model", name]
+        assert found["value"] == pytest.approx(metric(judged["is_fraud"], judged["score"]))
+        assert found["low"] < found["value"] < found["high"]
+    live = f"""select policy, 10000 * sum(missed_fraud_amount) / sum(turnover) as fbp, sum(blocked_genuine) as genuine
+        from risk.fbp_fpr_daily where period between '{AS_OF}' and '{last}' group by policy"""
+    for row in query(bank_copy, live):
+        assert figures[f"{row['policy']} policy", "fbp"]["value"] == pytest.approx(row["fbp"])
+        assert figures[f"{row['policy']} policy", "blocked_genuine"]["value"] == row["genuine"]
+    assert figures["drop model", "average_precision"]["value"] > figures["paper's method", "average_precision"]["value"]
+
+
+def test_compare_on_the_workspace_keeps_its_results(bank_copy):
+    shown = json.loads(cli(bank_copy, "compare", "--target", "drop", "--model", "lr,nb", "--format", "json").out)
+    kept = query(bank_copy, "select model, average_precision from ml.comparisons order by 2 desc")
+    assert kept == [{"model": each["model"], "average_precision": each["average_precision"]} for each in shown]
+    assert len(kept) == 2
