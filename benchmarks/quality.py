@@ -43,9 +43,9 @@ def handbook(data: Path, workspace: Path, weeks: list[date]) -> None:
         train_and_score(workspace, start, end := start + timedelta(6))
         rows = query(
             workspace,
-            f"""with frauds as (select * from raw.transactions join raw.labels using (transaction_id) where outcome = 'fraud')
-            select score, transaction_id in (select transaction_id from frauds) as is_fraud from risk.transaction_risk as r
-            where day between '{start}' and '{end}' and not exists (
+            f"""with frauds as (from raw.transactions join raw.labels using (transaction_id) where outcome = 'fraud')
+            select score, transaction_id in (select transaction_id from frauds) as is_fraud
+            from risk.transaction_risk as r where day between '{start}' and '{end}' and not exists (
                 select 1 from frauds where frauds.customer_id = r.customer_id
                 and frauds.occurred_at::date between date '{start}' - 14 and r.day - 8
             )""",
@@ -87,7 +87,8 @@ def bank(data: Path, workspace: Path, month: date) -> None:
     for row in policies.iter_rows(named=True):
         print(
             f"bank {row['policy']}: FBP {row['fbp']:.2f} ({row['fbp'] / row['incumbent_fbp']:.3f} of the incumbent's), "
-            f"{row['blocked_genuine']:,} genuine blocks ({row['blocked_genuine'] / row['incumbent_blocked_genuine']:.3f})"
+            f"{row['blocked_genuine']:,} genuine blocks "
+            f"({row['blocked_genuine'] / row['incumbent_blocked_genuine']:.3f})"
         )
 
 

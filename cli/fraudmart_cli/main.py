@@ -1,5 +1,7 @@
 """The `fraudmart` command. Modules import their libraries inside each command, so that it starts quickly."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable
 
@@ -36,6 +38,9 @@ app.add_typer(models.app, name="models", rich_help_panel="Judge models")
 
 
 def main() -> None:
+    # Importing dbt makes millions of objects that never die, and collecting among them costs a fifth of a short run.
+    gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)
     try:
         app()
     except Exception as error:

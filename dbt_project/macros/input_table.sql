@@ -1,6 +1,6 @@
 {#
   An input in the shape that sources.yml declares: the `raw` table, the team's own relation that the `inputs`
-  setting names, or no rows when there is neither.
+  setting names, or no rows when there is neither. A host's own table that happens to have our name has no `_batch`.
 #}
 {% macro input_table(name) %}
     {% set own = var("inputs").get(name) %}
@@ -14,7 +14,8 @@
     {% else %}
         {% set declared = graph.sources["source.fraudmart.fraudmart." ~ name] %}
         {% if own %} {{ mapped_table(declared, relation, own) }}
-        {% elif load_relation(relation) %} select * from {{ relation }}
+        {% elif load_relation(relation) and "_batch" in adapter.get_columns_in_relation(relation) | map(attribute="name") %}
+            select * from {{ relation }}
         {% else %} {{ no_rows(declared.columns) }}
         {% endif %}
     {% endif %}

@@ -21,7 +21,8 @@ class Explained:
 def explain(warehouse: Warehouse, entity_id: str, entity_type: str | None, day: date | None, count: int) -> Explained:
     """A transaction's score, or a customer's drop score on `day` or else their latest."""
     lookups = {
-        "transaction": f"select day, score, model_version from {warehouse.ml}.transaction_scores where transaction_id = ?",
+        "transaction": f"""select day, score, model_version from {warehouse.ml}.transaction_scores
+            where transaction_id = ?""",
         "customer": f"""select as_of as day, score, model_version from {warehouse.ml}.drop_scores
             where customer_id = ? {f"and as_of = date '{day}'" if day else ""} order by as_of desc limit 1""",
     }
@@ -33,8 +34,8 @@ def explain(warehouse: Warehouse, entity_id: str, entity_type: str | None, day: 
     }
     if not found:
         raise FraudmartError(
-            f"There is no scored {entity_type or 'transaction or customer'} {entity_id!r}{f' on {day}' if day else ''}. "
-            "Check the id, or run `fraudmart score`."
+            f"There is no scored {entity_type or 'transaction or customer'} {entity_id!r}"
+            f"{f' on {day}' if day else ''}. Check the id, or run `fraudmart score`."
         )
     if len(found) > 1:
         raise FraudmartError(f"{entity_id!r} is both a transaction and a customer. Say which, with --type.")

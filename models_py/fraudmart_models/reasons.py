@@ -8,7 +8,9 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import polars as pl
 
+from fraudmart_models.card import Card
 from fraudmart_models.features import inputs, select_list, wording
 from fraudmart_models.model import Model, frame, logit, matrix
 from fraudmart_warehouse.warehouse import Warehouse
@@ -57,45 +59,44 @@ def in_words(explanation: Explanation, count: int = 3) -> str:
 def explain_all(warehouse: Warehouse, model: Model, subjects: Sequence[Subject], count: int = 3) -> list[Explanation]:
     """An explanation for each subject. One whose features are no longer stored has no reasons."""
     card = model.card
-    is_drop = card.target == "drop"
-    key, day = ("customer_id", "as_of") if is_drop else ("transaction_id", "day")
-    extra = "" if is_drop else ", ".join(["merchant_id", *SHOWN_AS.values(), ""])
-    days, ids = [each.day for each in subjects], [each.id for each in subjects]
+    days = [each.day for each in subjects]
     in_days = f"between date '{min(days)}' and date '{max(days)}'"
-    listed = ", ".join(map(warehouse.engine.text, ids))
-    rows = frame(
-        warehouse.engine.read(
-            f"""select {key} as id, {day} as day, {extra} {select_list(warehouse, card.features)}
-            from {inputs(warehouse, card.target)} as f where {day} {in_days} and {key} in ({listed})"""
-        )
-    )
-    rules = defaultdict(list)
-    hits = f"""select distinct {"t.payee_id" if is_drop else "transaction_id"} as id, rule
-        from (select * from {warehouse.state}.rule_hits where day {in_days}) as hits
-        join (select * from {warehouse.state}.ledger where day {in_days} and {"payee_id" if is_drop else key} in ({listed})) as t
-        using (transaction_id) order by rule"""
-    for hit in warehouse.engine.rows(hits):
-        rules[hit["id"]].append(hit["rule"])
+    in_ids = f"in ({', '.join(warehouse.engine.text(each.id) for each in subjects)})"
+    rows, rules = _stored_rows(warehouse, card, in_days, in_ids), _rule_hits(warehouse, card, in_days, in_ids)
+    words, X = wording(warehouse, card.target, card.features), matrix(rows, card.features)
 
-    words = wording(warehouse, card.target, card.features)
-    X = matrix(rows, card.features)
+    def reason(at: int, row: dict[str, Any], value: float, effect: float) -> Reason:
+        name, typical = card.features[at], card.typical[at]
+        usually = "" if name in SHOWN_AS or typical is None else _shown(name, typical, row)
+        return Reason(name, words[name], _shown(name, value, row), usually, float(effect))
+
     found = {}
     for row, values, effects in zip(rows.iter_rows(named=True), X, _effects(model, X), strict=True):
-        reasons = [
-            Reason(
-                name,
-                words[name],
-                _shown(name, values[at], row),
-                "" if name in SHOWN_AS or card.typical[at] is None else _shown(name, card.typical[at], row),
-                float(effects[at]),
-            )
-            for at in np.argsort(-effects, kind="stable")[:count]
-            for name in [card.features[at]]
-        ]
-        found[Subject(row["id"], row["day"])] = Explanation(
-            reasons, card.is_anomaly, row.get("merchant_id"), rules[row["id"]]
-        )
+        reasons = [reason(at, row, values[at], effects[at]) for at in np.argsort(-effects, kind="stable")[:count]]
+        subject = Subject(row["id"], row["day"])
+        found[subject] = Explanation(reasons, card.is_anomaly, row.get("merchant_id"), rules[subject])
     return [found.get(each, Explanation([], card.is_anomaly, None, [])) for each in subjects]
+
+
+def _stored_rows(warehouse: Warehouse, card: Card, in_days: str, in_ids: str) -> pl.DataFrame:
+    key, day = ("customer_id", "as_of") if card.target == "drop" else ("transaction_id", "day")
+    names = card.features if card.target == "drop" else ["merchant_id", *SHOWN_AS.values(), *card.features]
+    query = f"""select {key} as id, {day} as day, {select_list(warehouse, names)}
+        from {inputs(warehouse, card.target)} as f where {day} {in_days} and {key} {in_ids}"""
+    return frame(warehouse.engine.read(query))
+
+
+def _rule_hits(warehouse: Warehouse, card: Card, in_days: str, in_ids: str) -> dict[Subject, list[str]]:
+    """A customer's hits are those of the day's transfers to them."""
+    key = "payee_id" if card.target == "drop" else "transaction_id"
+    query = f"""select distinct {key} as id, day, rule
+        from (select * from {warehouse.state}.rule_hits where day {in_days}) as hits
+        join (select * from {warehouse.state}.ledger where day {in_days} and {key} {in_ids}) as t
+        using (day, transaction_id) order by rule"""
+    rules = defaultdict(list)
+    for hit in warehouse.engine.rows(query):
+        rules[Subject(hit["id"], hit["day"])].append(hit["rule"])
+    return rules
 
 
 def _effects(model: Model, X: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@
     {% set relation = this.incorporate(type="table") %}
     {% set day_column = config.meta_get("day_column", "day") %}
     {% set plan = fraudmart.plan_build(sql) %}
+    {% do fraudmart.limit_memory() %}
 
     {% if plan.is_whole %}
         {# Without transactions, a rebuild that dies would leave an emptied table that looks up to date. #}

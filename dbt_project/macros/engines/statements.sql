@@ -24,3 +24,11 @@
     {% call statement("insert") %} insert into {{ relation }} {{ sql }}
     {% endcall %}
 {% endmacro %}
+
+{% macro limit_memory() %} {{ return(adapter.dispatch("limit_memory", "fraudmart")()) }} {% endmacro %}
+{% macro default__limit_memory() %}
+    {% set limit = var("memory_limit", none) %}
+    {% do run_query("set global memory_limit = " ~ fraudmart.text(limit)) if limit %}
+{% endmacro %}
+{# The session was given its memory when it started. #}
+{% macro spark__limit_memory() %} {% endmacro %}

@@ -2,6 +2,7 @@
 -- depends_on: {{ ref("fraudmart", "builds") }}
 {% set inputs = ["transactions", "decisions", "labels", "customers", "customer_labels", "accounts", "merchants", "signals", "rates"] %}
 {% set unread = unread_batches(inputs) %}
+{% do limit_memory() if execute %}
 
 with
     {% for name in inputs %}

@@ -5,7 +5,7 @@ from datetime import date
 import polars as pl
 
 from fraudmart_models import bins
-from fraudmart_models.features import inputs, select_list
+from fraudmart_models.features import Target, inputs, select_list
 from fraudmart_models.model import frame, matrix
 from fraudmart_models.scoring.lineup import Pair
 from fraudmart_models.training.examples import transfers_with_payees
@@ -14,7 +14,7 @@ from fraudmart_warehouse.warehouse import Warehouse
 SAMPLE_ROWS_A_DAY = 2_000
 
 
-def count_bins(warehouse: Warehouse, pairs: dict[str, Pair], first: date, last: date) -> None:
+def count_bins(warehouse: Warehouse, pairs: dict[Target, Pair], first: date, last: date) -> None:
     counts = []
     for target, pair in pairs.items():
         model = pair.champion

@@ -41,7 +41,8 @@ class Lineup:
                 next_day = warehouse.value(f"select max(day) + 1 from {warehouse.ml}.scored_days")
                 raise FraudmartError(
                     f"A setting, seed or feature has changed since {version} was trained, so its inputs would mean "
-                    f"something else. Undo the change, or run `fraudmart train{f' --as-of {next_day}' if next_day else ''}`."
+                    "something else. Undo the change, or run "
+                    f"`fraudmart train{f' --as-of {next_day}' if next_day else ''}`."
                 )
         self.first_day = self._reigns["transaction"][0][1]
 

@@ -68,7 +68,8 @@ def _ranked(alerts: Iterable[Alert]) -> list[Alert]:
 
 def _candidates(warehouse: Warehouse, previous: date, day: date, entity_type: str, limit: int) -> list[Alert]:
     """Each payer's most suspicious transaction, or each payee with the amount that was sent to them."""
-    waiting = f"(select * from {warehouse.ml}.transaction_scores where queue_day between date '{previous}' + 1 and date '{day}')"
+    waiting = f"""(select * from {warehouse.ml}.transaction_scores
+        where queue_day between date '{previous}' + 1 and date '{day}')"""
     if entity_type == "customer":
         query = f"""
             select payee_id as entity_id, payee_id as customer_id, day, payee_drop_score as score,
@@ -76,7 +77,8 @@ def _candidates(warehouse: Warehouse, previous: date, day: date, entity_type: st
             from {waiting} as waiting where payee_id is not null and payee_drop_score is not null group by all"""
     else:
         query = f"""
-            select min(transaction_id) as entity_id, customer_id, day, score, model_version, min_by(amount, transaction_id) as amount
+            select min(transaction_id) as entity_id, customer_id, day, score, model_version,
+                min_by(amount, transaction_id) as amount
             from {waiting} as waiting join (
                 select customer_id, max(score) as score from {waiting} as waiting
                 group by customer_id order by score desc, customer_id limit {limit}
@@ -94,11 +96,13 @@ def _under_review(warehouse: Warehouse, day: date) -> set[str]:
         where alert_date >= date '{since}' and alert_date < date '{day}'
         and not (entity_type = 'transaction' and entity_id in (
             select transaction_id from {warehouse.state}.label_history
-            where outcome = 'genuine' and known_at >= date '{since}' and {is_known} and replaced_at >= date '{day}' + 1
+            where outcome = 'genuine' and known_at >= date '{since}' and {is_known}
+                and replaced_at >= date '{day}' + 1
         ))
         and not (entity_type = 'customer' and exists (
             select 1 from {warehouse.staging}.stg_customer_labels as findings
-            where findings.customer_id = alerts.entity_id and not is_drop and known_at >= alerts.alert_date and {is_known}
+            where findings.customer_id = alerts.entity_id and not is_drop
+                and known_at >= alerts.alert_date and {is_known}
         ))"""
     )
     return {row["customer_id"] for row in rows}

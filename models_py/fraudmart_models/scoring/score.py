@@ -1,4 +1,4 @@
-"""Scores days. Each step can be repeated, and a day counts as scored only after the last, so a rerun finishes a crash."""
+"""Scores days. Each step can be repeated, and a day is marked only after the last, so a rerun finishes a crash."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -7,7 +7,7 @@ from itertools import groupby
 
 import pyarrow as pa
 
-from fraudmart_models.features import TARGETS, inputs, select_list
+from fraudmart_models.features import TARGETS, Target, inputs, select_list
 from fraudmart_models.scoring.batches import FOR_POLICIES, KEPT, score_customers, score_transactions
 from fraudmart_models.scoring.drift import count_bins
 from fraudmart_models.scoring.lineup import Lineup, Pair
@@ -142,7 +142,7 @@ def _withdraw_moved(warehouse: Warehouse, first: date, last: date) -> None:
         warehouse.engine.replace_days(scores, "day", first, last, kept)
 
 
-def _add_scores(warehouse: Warehouse, lineup: Lineup, pairs: dict[str, Pair], queue_days: dict[date, date]) -> int:
+def _add_scores(warehouse: Warehouse, lineup: Lineup, pairs: dict[Target, Pair], queue_days: dict[date, date]) -> int:
     scores, between = (
         f"{warehouse.ml}.transaction_scores",
         f"between date '{min(queue_days)}' and date '{max(queue_days)}'",
@@ -161,13 +161,15 @@ def _add_scores(warehouse: Warehouse, lineup: Lineup, pairs: dict[str, Pair], qu
         left join ({drop_scores}) as d on f.payee_id = d.customer_id and f.day = d.as_of
         where f.day {between}"""
     if count_before:
-        unscored += f" and not exists (select 1 from {scores} as s where s.day {between} and s.transaction_id = f.transaction_id)"
+        unscored += f""" and not exists (
+            select 1 from {scores} as s where s.day {between} and s.transaction_id = f.transaction_id
+        )"""
     function = partial(score_transactions, pairs["transaction"], drop_models, queue_days)
     warehouse.engine.append_mapped(scores, unscored, function)
     return warehouse.value(count) - count_before
 
 
-def _mark(warehouse: Warehouse, span: list[Day], pairs: dict[str, Pair]) -> None:
+def _mark(warehouse: Warehouse, span: list[Day], pairs: dict[Target, Pair]) -> None:
     table = f"{warehouse.ml}.scored_days"
     earlier = {row["day"]: row for row in warehouse.engine.rows(f"select * from {table}")}
     has_policy = {target: target in pairs and pairs[target].champion.card.policy is not None for target in TARGETS}

@@ -64,8 +64,8 @@ def labelled_examples(warehouse: Warehouse, target: Target, as_of: date, first: 
     in_window = f"day >= date '{first}' and day < date '{as_of}'"
     judged = f"""
         select t.*,
-            case when outcome != 'unreachable' then outcome = 'fraud' when outcome is null and not t.is_blocked then false
-            end as is_positive,
+            case when outcome != 'unreachable' then outcome = 'fraud'
+                when outcome is null and not t.is_blocked then false end as is_positive,
             outcome is null as is_silent,
             case when outcome = 'fraud' then 'positive' when t.is_blocked or t.is_blocked_by_incumbent then 'blocked'
                 when t.payee_id is not null then 'transfer' else 'other' end as stratum

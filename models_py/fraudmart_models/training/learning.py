@@ -88,7 +88,8 @@ def _best_examples(
             return found, "customer_labels", "Its score is the probability that the customer is a drop."
     note = (
         f"Too few labels: {outcomes.sum()} fraud and {(~outcomes).sum()} genuine on days that are "
-        f"{warehouse.settings.label_maturity_days} days old (label_maturity_days), and {MIN_PER_CLASS} of each are needed. "
+        f"{warehouse.settings.label_maturity_days} days old (label_maturity_days). {MIN_PER_CLASS} of each are needed"
+        f"{f', or {MIN_PER_CLASS} drops among the payees in customer_labels' if target == 'drop' else ''}. "
         "This is an anomaly model: its score ranks unusual rows, is no probability, and blocks nothing."
     )
     return unlabelled_examples(warehouse, target, as_of), "none", note
