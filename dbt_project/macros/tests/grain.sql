@@ -1,18 +1,22 @@
 {# The columns are never null and name one row. On a by_day model, only the days that were last rebuilt are read. #}
 {% test grain(model, columns) %}
     select {{ columns | join(", ") }}, count(*) as count_rows
-    from {{ fraudmart.rebuilt_rows(model) }}
+    from {{ fraudmart.rebuilt_rows() }}
     group by {{ columns | join(", ") }}
     having count(*) > 1 or {{ columns | join(" is null or ") }} is null
 {% endtest %}
 
 {# The condition holds in every row. #}
 {% test holds(model, condition) %}
-    select * from {{ fraudmart.rebuilt_rows(model) }} where not coalesce({{ condition }}, false)
+    select * from {{ fraudmart.rebuilt_rows() }} where not coalesce({{ condition }}, false)
 {% endtest %}
 
-{% macro rebuilt_rows(relation) %}
-    {% set node = graph.nodes.get(model.attached_node) if execute %}
+{# dbt hands a test the host project's model if it has one of the same name, so ours is looked up here. #}
+{% macro tested_relation() %} {{ return(ref("fraudmart", model.file_key_name.partition(".")[2])) }} {% endmacro %}
+
+{% macro rebuilt_rows() %}
+    {% set relation = fraudmart.tested_relation() %}
+    {% set node = graph.nodes["model.fraudmart." ~ model.file_key_name.partition(".")[2]] if execute %}
     {% if node and node.config.materialized == "by_day" %}
         {% set query %}
             select cast(max_by(first_day, sequence) as string)

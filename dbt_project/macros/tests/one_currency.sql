@@ -4,7 +4,7 @@
     with
         currencies as (
             select currency, bool_or(rate is null) as lacks_rate
-            from {{ model }}
+            from {{ fraudmart.tested_relation() }}
             where currency is not null
             group by currency
         )
