@@ -30,17 +30,16 @@ def test_without_labels_an_anomaly_model_says_so_until_customer_labels_come(tmp_
         {"policy": "incumbent", "fbp": None}
     ]
 
-    as_of = AS_OF + timedelta(10)
     frauds = frames["transactions"].join(frames["labels"].filter(outcome="fraud"), "transaction_id")
     first_days = (
         frauds.drop_nulls("payee_id").group_by(customer_id="payee_id").agg(pl.col("occurred_at").dt.date().min())
     )
-    earlier, later = first_days.filter(pl.col("occurred_at") < as_of), first_days.filter(pl.col("occurred_at") >= as_of)
+    earlier, later = first_days.filter(pl.col("occurred_at") < AS_OF), first_days.filter(pl.col("occurred_at") >= AS_OF)
     load_frames(workspace, {"customer_labels": earlier.select("customer_id", is_drop=True)})
-    assert "probability that the customer is a drop" in cli(workspace, "train", "--as-of", as_of).err
-    cli(workspace, "score", "--from", as_of)
+    assert "probability that the customer is a drop" in cli(workspace, "train", "--as-of", AS_OF).err
+    cli(workspace, "score", "--from", AS_OF)
     assert table(workspace, "select max(is_known_drop) from features.customer_features").item() == 0
-    scores = table(workspace, f"from risk.transaction_risk where day >= '{as_of}'").drop_nulls("payee_id")
+    scores = table(workspace, f"from risk.transaction_risk where day >= '{AS_OF}'").drop_nulls("payee_id")
     assert set(scores["drop_model_version"]) == {"drop-0002"}
     assert roc_auc_score(scores["payee_id"].is_in(later["customer_id"].to_list()), scores["payee_drop_score"]) > 0.7
 

@@ -30,6 +30,8 @@ from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.warehouse import Warehouse
 
 MIN_PER_CLASS = 20
+# Fewer will do, as each customer gives several days' rows.
+MIN_CUSTOMERS = 10
 MIN_ROWS = 20
 FALLBACK = "iforest"
 REFERENCE_ROWS = 200
@@ -84,12 +86,12 @@ def _best_examples(
     if target == "drop" and warehouse.value(f"select count(*) from {warehouse.staging}.stg_customer_labels"):
         found = customer_examples(warehouse, as_of)
         sizes = found.rows.group_by("is_positive").agg(size=pl.col("customer_id").n_unique())["size"]
-        if len(sizes) == 2 and (sizes >= MIN_PER_CLASS).all():
+        if len(sizes) == 2 and (sizes >= MIN_CUSTOMERS).all():
             return found, "customer_labels", "Its score is the probability that the customer is a drop."
     note = (
         f"Too few labels: {outcomes.sum()} fraud and {(~outcomes).sum()} genuine on days that are "
         f"{warehouse.settings.label_maturity_days} days old (label_maturity_days). {MIN_PER_CLASS} of each are needed"
-        f"{f', or {MIN_PER_CLASS} drops among the payees in customer_labels' if target == 'drop' else ''}. "
+        f"{f', or {MIN_CUSTOMERS} drops among the payees in customer_labels' if target == 'drop' else ''}. "
         "This is an anomaly model: its score ranks unusual rows, is no probability, and blocks nothing."
     )
     return unlabelled_examples(warehouse, target, as_of), "none", note
