@@ -37,7 +37,8 @@ def build_history(source: Path, kit: Kit, last: date, target: Path) -> None:
 def _features(source: Path, kit: Kit, first: int, last: int) -> Iterator[tuple[str, int, pl.DataFrame, Columns]]:
     """Each day's payees and transactions in turn, and then every known customer on the morning after."""
     ledger = Ledger(source, kit, first, last)
-    measures, reports = Measures.of(ledger, first), Reports(ledger)
+    measures = Measures.of(ledger, first)
+    reports = Reports(ledger, measures)
     for day in range(first, last + 2):
         who = payees_of(ledger.days[day]) if day <= last else ledger.known_customers()
         profiles = customer_features(ledger, measures, reports, day, who)

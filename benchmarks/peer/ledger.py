@@ -13,7 +13,7 @@ from benchmarks.peer.numbering import NOBODY, Numbering
 GROUPS = "acfhjoqrtuxz"
 KINDS = ["purchase", "transfer", "cash_withdrawal", "cash_deposit", "balance_inquiry", "service", "refund", "other"]
 NEVER = 200_000
-LONGEST_WINDOW_DAYS = 45
+LONGEST_WINDOW_DAYS = 58
 PAIR_MEMORY_DAYS = 60
 PARTIES = ["customer", "payee", "merchant"]
 

@@ -5,14 +5,16 @@ import polars as pl
 
 from benchmarks.peer.arrays import DAY, HOUR, Columns, ratio, scattered
 from benchmarks.peer.ledger import Ledger
+from benchmarks.peer.measures import Measures
 from benchmarks.peer.numbering import NOBODY
 
 OUTBREAK_DAYS = 45
 
 
 class Reports:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, ledger: Ledger, measures: Measures) -> None:
+        self._ledger, self._measures = ledger, measures
+        self._ratios: dict[int, pl.DataFrame] = {}
         frauds = ledger.labels.filter("is_fraud")
         self._hit_merchants = np.setdiff1d(frauds["merchant"].to_numpy(), [NOBODY])
         self._drops = np.setdiff1d(frauds["payee"].to_numpy(), [NOBODY])
@@ -85,6 +87,26 @@ class Reports:
         )
         places = found["index"].to_numpy()
         return {each.name: scattered(rows.height, places, each.to_numpy()) for each in found.drop("index")}
+
+    def latest_fraud_ratio(self, day: int) -> np.ndarray:
+        """For each of the day's rows, its merchant's latest fraud of two weeks against that customer's usual."""
+        ratios = pl.concat([self._ratios_of(known_day) for known_day in range(day - 14, day + 1)])
+        rows = self._ledger.days[day].select("merchant", "at").with_row_index()
+        found = rows.filter(pl.col("merchant").is_in(ratios["merchant"].unique().implode())).join_asof(
+            ratios, on="at", by="merchant", allow_exact_matches=False, check_sortedness=False
+        )
+        return scattered(rows.height, found["index"].to_numpy(), found["tenths"].replace(0, None).to_numpy() / 10)
+
+    def _ratios_of(self, known_day: int) -> pl.DataFrame:
+        if known_day not in self._ratios:
+            frauds = self._ledger.labels.filter("is_fraud", pl.col("merchant") != NOBODY, known_day=known_day)
+            who, tallies = frauds["customer"].to_numpy(), (self._measures.cents, self._measures.counts)
+            usual = ratio(*(each["spent"].total(known_day, 44, 14)[who] for each in tallies))
+            tenths = np.nan_to_num(np.floor(10 * ratio(frauds["cents"].to_numpy(), usual) + 1e-6)).clip(0, 999)
+            self._ratios[known_day] = frauds.select("merchant", at="known", tenths=pl.Series(tenths)).sort(
+                "at", "tenths"
+            )
+        return self._ratios[known_day]
 
     def outbreaks(self, day: int, merchants: np.ndarray) -> Columns:
         """The run of fraud since each merchant's last clean day. All these merchants must have had a fraud."""

@@ -128,4 +128,5 @@ def _reports_and_merchant(rows: pl.DataFrame, measures: Measures, reports: Repor
         "times_merchant_usual": ratio(rows["cents"].to_numpy(), usual_cents),
         "merchant_share_fraud": ratio(frauds, sales),
         "merchant_fraud_size": reported["merchant"]["amount"] / frauds,
+        "merchant_fraud_times_usual": np.where(frauds > 0, reports.latest_fraud_ratio(day), np.nan),
     }

@@ -68,7 +68,8 @@ def test_a_sample_keeps_its_bounds_and_stands_for_all_rows(scored_bank, monkeypa
             ).rows
 
     whole = draw()
-    monkeypatch.setitem(examples.STRATA, "other", 3000)
+    monkeypatch.setitem(examples.STRATA, "other", 2000)
+    monkeypatch.setitem(examples.STRATA, "suspect", 1000)
     monkeypatch.setitem(examples.STRATA, "transfer", 2000)
     sample = draw()
     assert len(sample) < 7000 < len(whole) / 5

@@ -91,6 +91,9 @@ select
     {{ ratio("t.amount", "merchant.amount_usual") }}::float as times_merchant_usual,
     {{ ratio("reports.merchant_count_fraud", "merchant.count_30d") }}::float as merchant_share_fraud,
     {{ ratio("reports.merchant_amount_fraud", "reports.merchant_count_fraud") }}::float as merchant_fraud_size,
+    -- A fraud far above its own customer's usual points to a stolen card, and an ordinary one to the merchant.
+    case when reports.merchant_last_fraud_at >= t.day - 14 then reports.merchant_last_fraud_ratio end::float
+    as merchant_fraud_times_usual,
     {% for name, value in {
         "days_since_clean": days_between("outbreak.last_clean_day", "t.day"),
         "days_of_outbreak": days_between("outbreak.first_run_day", "t.day"),

@@ -58,6 +58,7 @@ models:
       - {name: times_merchant_usual, description: Amount as a multiple of the merchant's usual}
       - {name: merchant_share_fraud, description: Share of the merchant's sales reported as fraud}
       - {name: merchant_fraud_size, description: Average fraud at the merchant}
+      - {name: merchant_fraud_times_usual, description: Merchant's latest fraud as a multiple of its customer's usual}
       - {name: merchant_days_since_clean, description: Days since the merchant's last sale known to be genuine}
       - {name: merchant_days_of_outbreak, description: Days since the merchant's run of fraud began}
       - {name: merchant_count_in_outbreak, description: Frauds at the merchant since its last genuine sale}

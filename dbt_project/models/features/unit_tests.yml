@@ -41,7 +41,7 @@ unit_tests:
         rows: |
           select 'monday' as transaction_id, 0 as payer_count_fraud, 0 as merchant_count_fraud, 0 as payee_count_genuine,
             0 as merchant_amount_fraud, cast(null as timestamp) as payer_last_fraud_at,
-            cast(null as timestamp) as merchant_last_fraud_at,
+            cast(null as timestamp) as merchant_last_fraud_at, 0 as merchant_last_fraud_ratio,
             1 as payee_count_fraud, timestamp '2025-03-31 07:30:00' as payee_last_fraud_at
     expect:
       rows:

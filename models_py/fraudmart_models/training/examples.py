@@ -10,7 +10,8 @@ from fraudmart_models.model import frame
 from fraudmart_warehouse.warehouse import Warehouse
 
 # The most rows to draw from each stratum. A drawn row's weight is the number of rows it stands for.
-STRATA = {"positive": 50_000, "blocked": 50_000, "transfer": 80_000, "other": 120_000}
+# Suspects are the genuine rows that look most like fraud, where a thin sample would blur the boundary.
+STRATA = {"positive": 50_000, "blocked": 50_000, "transfer": 80_000, "suspect": 60_000, "other": 60_000}
 ANOMALY_ROWS = 50_000
 # How long around a dated finding a customer is taken to have been a drop.
 DROP_DAYS = 30
@@ -68,7 +69,8 @@ def labelled_examples(warehouse: Warehouse, target: Target, as_of: date, first: 
                 when outcome is null and not t.is_blocked then false end as is_positive,
             outcome is null as is_silent,
             case when outcome = 'fraud' then 'positive' when t.is_blocked or t.is_blocked_by_incumbent then 'blocked'
-                when t.payee_id is not null then 'transfer' else 'other' end as stratum
+                when t.payee_id is not null then 'transfer'
+                when t.merchant_hours_since_fraud < 240 or t.amount_z_score > 1.5 then 'suspect' else 'other' end as stratum
         from {inputs(warehouse, "transaction")} as t
         left join (
             select transaction_id, outcome from {warehouse.state}.label_history

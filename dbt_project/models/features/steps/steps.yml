@@ -33,3 +33,6 @@ models:
 
   - name: reports_so_far
     description: One row per transaction whose payer, payee or merchant had reports standing at its moment.
+
+  - name: fraud_ratios
+    description: One row per recent fraud report at a merchant, with its amount against its customer's usual.

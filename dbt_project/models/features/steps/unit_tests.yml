@@ -187,9 +187,12 @@ unit_tests:
       - input: ref("fraudmart", "label_history")
         format: csv
         rows: |
-          merchant_id,outcome,amount,known_at,replaced_at
-          shop,fraud,1,2025-03-01 09:00:00,2700-01-01
-          shop,fraud,10,2025-03-02 09:00:00,2025-03-03 09:00:00
+          transaction_id,merchant_id,outcome,amount,known_at,replaced_at
+          a,shop,fraud,1,2025-03-01 09:00:00,2700-01-01
+          b,shop,fraud,10,2025-03-02 09:00:00,2025-03-03 09:00:00
+      - input: ref("fraudmart", "fraud_ratios")
+        format: sql
+        rows: select 'a' as transaction_id, timestamp '2025-03-01 09:00:00' as known_at, 2.5 as times_usual
       - input: ref("fraudmart", "ledger")
         format: csv
         rows: |
