@@ -11,7 +11,7 @@ demo: $(INSTALLED)
 	@echo "To have those commands: . .venv/bin/activate"
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 test-packaging: $(INSTALLED)
 	$(BIN)/pytest -q -n auto --maxprocesses 2 -m packaging
@@ -22,7 +22,7 @@ test-soak: $(INSTALLED)
 test-oldest: $(INSTALLED)
 	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/oldest
 	$(BIN)/uv pip install -q --python .venv/oldest --resolution lowest-direct -e ".[dev]"
-	.venv/oldest/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal
+	.venv/oldest/bin/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

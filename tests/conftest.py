@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 from filelock import FileLock
+from support import AS_OF, BANK, cli, load_frames, simulated
 
 from fraudmart_warehouse.workspace import Workspace
-from support import AS_OF, BANK, cli, load_frames, simulated
 
 
 @pytest.fixture

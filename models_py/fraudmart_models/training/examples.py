@@ -70,7 +70,8 @@ def labelled_examples(warehouse: Warehouse, target: Target, as_of: date, first: 
             outcome is null as is_silent,
             case when outcome = 'fraud' then 'positive' when t.is_blocked or t.is_blocked_by_incumbent then 'blocked'
                 when t.payee_id is not null then 'transfer'
-                when t.merchant_hours_since_fraud < 240 or t.amount_z_score > 1.5 then 'suspect' else 'other' end as stratum
+                when t.merchant_hours_since_fraud < 240 or t.amount_z_score > 1.5 then 'suspect'
+                else 'other' end as stratum
         from {inputs(warehouse, "transaction")} as t
         left join (
             select transaction_id, outcome from {warehouse.state}.label_history
