@@ -46,7 +46,8 @@ class Explanation:
 
 
 def in_words(explanation: Explanation, count: int = 3) -> str:
-    raising = [reason for reason in explanation.reasons[:count] if reason.effect > 0]
+    """A value that is just like everyone's may add to a score, but tells a reviewer nothing."""
+    raising = [each for each in explanation.reasons if each.effect > 0 and each.value != each.typical][:count]
     parts = [
         f"{each.description}: {each.value}" + (f" (typically {each.typical})" if each.typical else "")
         for each in raising
@@ -56,7 +57,7 @@ def in_words(explanation: Explanation, count: int = 3) -> str:
     )
 
 
-def explain_all(warehouse: Warehouse, model: Model, subjects: Sequence[Subject], count: int = 3) -> list[Explanation]:
+def explain_all(warehouse: Warehouse, model: Model, subjects: Sequence[Subject], count: int = 8) -> list[Explanation]:
     """An explanation for each subject. One whose features are no longer stored has no reasons."""
     card = model.card
     days = [each.day for each in subjects]

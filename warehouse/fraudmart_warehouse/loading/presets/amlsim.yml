@@ -1,7 +1,7 @@
 # IBM AMLSim: transfers between accounts, with a label on each account. `time` is a day number.
 advice: >-
   Day 1 is taken to be 2020-01-01. Labels are on accounts and undated, so they train the drop model only;
-  there are no transaction labels, and so no transaction model and no FBP.
+  there are no transaction labels, so the transaction model is an anomaly model and FBP is null.
 
 files:
   transfers:
