@@ -33,7 +33,7 @@ def _read_json(path: Path, _changed_at: int) -> dict[str, Any]:
 
 def _require_spark() -> None:
     if not (find_spec("pyspark") and find_spec("dbt.adapters.spark")):
-        raise FraudmartError("The engine is spark, which is not installed. Run `pip install 'fraudmart[spark]'`.")
+        raise FraudmartError("The engine is spark, which is not installed. Install fraudmart with its `spark` extra.")
 
 
 class Workspace:
