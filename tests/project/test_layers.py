@@ -17,7 +17,7 @@ MAY_READ = {
     "state": {"staging", "state", "features", "ml"},
     "features": {"staging", "state", "features"},
     "marts": {"staging", "state", "ml", "marts"},
-    "risk": {"staging", "state", "features", "ml", "marts"},
+    "risk": {"staging", "state", "features", "ml", "marts", "risk"},
 }
 
 
