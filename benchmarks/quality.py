@@ -63,7 +63,8 @@ def bank(data: Path, workspace: Path, month: date) -> None:
     fraudmart(workspace, "init", "--label-maturity-days", 14)
     for table in ("transactions", "decisions", "labels", "customers"):
         fraudmart(workspace, "load", table, data / f"{table}.parquet")
-    train_and_score(workspace, month, (month + timedelta(31)).replace(day=1) - timedelta(1))
+    train_and_score(workspace, month, last := (month + timedelta(31)).replace(day=1) - timedelta(1))
+    print(fraudmart(workspace, "backtest", "--from", month, "--to", last, "--retrain-days", 31))
     scored = """risk.transaction_risk left join (
         select transaction_id, max_by(outcome, reported_at) as outcome from raw.labels group by 1
     ) using (transaction_id)"""
