@@ -28,7 +28,9 @@ Open {report}, or try:
 def demo(
     folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="A new or empty folder. Default: demo")] = None,
     format: FormatOption = Format.table,
-    workspace: Annotated[Path | None, typer.Option("--workspace", "-w", hidden=True)] = None,
+    workspace: Annotated[
+        Path | None, typer.Option("--workspace", "-w", envvar="FRAUDMART_WORKSPACE", hidden=True)
+    ] = None,
 ) -> None:
     """Simulate a bank, then load, build, train, score and publish it. Takes about a minute."""
     from fraudmart_models.demo import run_demo
