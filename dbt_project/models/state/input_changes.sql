@@ -3,13 +3,13 @@
 {% set inputs = ["transactions", "decisions", "labels", "customers", "customer_labels", "accounts", "merchants", "signals", "rates"] %}
 {% set unread = unread_batches(inputs) %}
 {% do limit_memory() if execute %}
+{# Not a CTE, which the engine would fill with the whole history once, instead of skipping to the rows each join needs. #}
+{% set transactions = ref("fraudmart", "stg_transactions") %}
 
 with
     {% for name in inputs %}
         new_{{ name }} as (select * from {{ ref("fraudmart", "stg_" ~ name) }} where {{ unread[name] }}),
     {% endfor %}
-
-    transactions as (select * from {{ ref("fraudmart", "stg_transactions") }}),
 
     -- A customer's details matter only from the first day on which the customer appears.
     appearances as (
@@ -17,10 +17,10 @@ with
         from
             (
                 select customer_id, day
-                from transactions
+                from {{ transactions }}
                 union all
                 select payee_id, day
-                from transactions
+                from {{ transactions }}
             ) as parties
         where customer_id in (select customer_id from new_customers)
         group by customer_id
@@ -48,7 +48,7 @@ with
             count(*),
             {{ checksum("transaction_id, decision, incumbent_decision, has_baseline") }}
         from new_decisions as new
-        left join transactions using (transaction_id)
+        left join {{ transactions }} as transactions using (transaction_id)
         group by all
 
         union all
@@ -60,14 +60,14 @@ with
             count(*),
             {{ checksum("transaction_id, outcome, reported_at") }}
         from new_labels as new
-        left join transactions using (transaction_id)
+        left join {{ transactions }} as transactions using (transaction_id)
         group by all
 
         union all
         select
             'customers',
             _batch,
-            coalesce(day, (select max(day) + 1 from transactions)),
+            coalesce(day, (select max(day) + 1 from {{ transactions }})),
             null,
             count(*),
             {{ checksum("customer_id, opened_at") }}
@@ -91,7 +91,7 @@ with
         -- Batch -1 counts whole days, which shows transactions that were deleted or moved to another day.
         union all
         select 'transactions', -1, day, day, count(*), ''
-        from transactions
+        from {{ transactions }}
         group by all
     ),
 
