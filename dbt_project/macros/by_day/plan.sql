@@ -14,7 +14,7 @@
         from {{ fraudmart.state_table("builds") }}
         group by model
         union all
-        select '', '', 0, '', coalesce(max(change_id), 0) from {{ changes }}
+        select '', cast({{ fraudmart.code_of("'a text of over twelve bytes', 'short'") }} as string), 0, '', coalesce(max(change_id), 0) from {{ changes }}
     {% endset %}
     {% set found = run_query(latest_builds) %}
     {% for row in found %}
@@ -25,7 +25,8 @@
     {# A model is no more current than those it reads, and is rebuilt whole when any of them was redefined. #}
     {% set ancestors = fraudmart.ancestors(model, {}).values() | sort(attribute="unique_id") %}
     {% set seen, inputs = [found[0][4] | int], [""] %}
-    {% set lineage = [sql, var("inputs"), var("label_maturity_days"), var("timezone")] %}
+    {# The row without a name holds a sample code, in case a release of the engine has changed its hash. #}
+    {% set lineage = [sql, var("inputs"), var("label_maturity_days"), var("timezone"), builds[""].lineage] %}
     {% for node in ancestors %}
         {% if node.config.materialized == "by_day" %}
             {% do seen.append(builds.get(node.name, {}).get("change_id", 0)) %}

@@ -11,6 +11,10 @@
 {% macro number_of(text) %} {{ return(adapter.dispatch("number_of", "fraudmart")(text)) }} {% endmacro %}
 {% macro default__number_of(text) %} cast('0x' || substr(md5({{ text }}), 1, 8) as bigint) {% endmacro %}
 
+{# A 64-bit hash of some values. It is quick, but differs between engines and may between their releases. #}
+{% macro code_of(values) %} {{ return(adapter.dispatch("code_of", "fraudmart")(values)) }} {% endmacro %}
+{% macro default__code_of(values) %} cast(hash({{ values }}) >> 1 as bigint) {% endmacro %}
+
 {# An aggregate that changes when any row of its group does. #}
 {% macro checksum(columns) %} {{ return(adapter.dispatch("checksum", "fraudmart")(columns)) }} {% endmacro %}
 {% macro default__checksum(columns) %} cast(sum(hash({{ columns }})) as string) {% endmacro %}
@@ -27,7 +31,7 @@
 {% macro default__four_places(number) %} cast({{ number }} as decimal(18, 4)) {% endmacro %}
 
 {% macro has_zone(type) %} {{ return(adapter.dispatch("has_zone", "fraudmart")(type)) }} {% endmacro %}
-{% macro default__has_zone(type) %} {{ return("with time zone" in type) }} {% endmacro %}
+{% macro default__has_zone(type) %} {{ return("with time zone" in type or "timestamptz" in type) }} {% endmacro %}
 
 {# A timestamp that carries a zone, as the workspace's local time. #}
 {% macro local_time(column) %} {{ return(adapter.dispatch("local_time", "fraudmart")(column)) }} {% endmacro %}

@@ -5,6 +5,8 @@
 
 {% macro spark__number_of(text) %} cast(conv(substr(md5({{ text }}), 1, 8), 16, 10) as bigint) {% endmacro %}
 
+{% macro spark__code_of(values) %} xxhash64({{ values }}) {% endmacro %}
+
 {# Hashed as text, because xxhash64 passes over nulls and would miss a value that moved to the next column. #}
 {% macro spark__checksum(columns) %}
     cast(sum(cast(xxhash64(cast(struct({{ columns }}) as string)) as decimal(20, 0))) as string)

@@ -1,10 +1,8 @@
 {{ config(meta={"changed_from": "transaction_day"}) }}
 
+{% set transactions, scores = days_of("ledger"), days_of("transaction_scores") %}
+
 with
-    transactions as (select * from {{ ref("fraudmart", "ledger") }} where {{ in_days() }}),
-
-    scores as (select * from {{ ref("fraudmart", "transaction_scores") }} where {{ in_days() }}),
-
     outcomes as (
         select transaction_id, outcome
         from {{ ref("fraudmart", "label_history") }}
@@ -13,11 +11,11 @@ with
 
     notable as (
         select transaction_id
-        from transactions
+        from {{ transactions }} as t
         where is_blocked or is_blocked_by_incumbent
         union
         select transaction_id
-        from scores
+        from {{ scores }} as scores
         where is_blocked_by_model or is_blocked_by_hybrid
         union
         select transaction_id
@@ -44,7 +42,8 @@ select
         scores.{{ score }}, scores.{{ version }}{{ "," if not loop.last }}
     {% endfor %}
 from notable
-join transactions as t using (transaction_id)
+join {{ transactions }} as t using (transaction_id)
 left join outcomes using (transaction_id)
 left join
-    (select * from scores where transaction_id in (select transaction_id from notable)) as scores using (transaction_id)
+    (select * from {{ scores }} as scores where transaction_id in (select transaction_id from notable)) as scores
+    using (transaction_id)

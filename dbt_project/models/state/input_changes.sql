@@ -11,19 +11,12 @@ with
         new_{{ name }} as (select * from {{ ref("fraudmart", "stg_" ~ name) }} where {{ unread[name] }}),
     {% endfor %}
 
-    -- A customer's details matter only from the first day on which the customer appears.
+    -- A customer's details matter only from the first day on which they are paid, or else tomorrow.
     appearances as (
-        select customer_id, min(day) as day
-        from
-            (
-                select customer_id, day
-                from {{ transactions }}
-                union all
-                select payee_id, day
-                from {{ transactions }}
-            ) as parties
-        where customer_id in (select customer_id from new_customers)
-        group by customer_id
+        select payee_id as customer_id, min(day) as day
+        from {{ transactions }}
+        where payee_id in (select customer_id from new_customers)
+        group by payee_id
     ),
 
     -- Each unread row's checksum, under the day on which it takes effect and the day of its transaction.
@@ -48,7 +41,7 @@ with
             count(*),
             {{ checksum("transaction_id, decision, incumbent_decision, has_baseline") }}
         from new_decisions as new
-        left join {{ transactions }} as transactions using (transaction_id)
+        left join {{ transactions_near("decisions", unread) }} as transactions using (transaction_id)
         group by all
 
         union all
@@ -60,7 +53,7 @@ with
             count(*),
             {{ checksum("transaction_id, outcome, reported_at") }}
         from new_labels as new
-        left join {{ transactions }} as transactions using (transaction_id)
+        left join {{ transactions_near("labels", unread) }} as transactions using (transaction_id)
         group by all
 
         union all

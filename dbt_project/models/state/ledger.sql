@@ -21,8 +21,4 @@ select
 from transactions as t
 join payer on t.transaction_id = payer.transaction_id
 left join payee on t.transaction_id = payee.transaction_id
-left join
-    pairs
-    on t.customer_id = pairs.customer_id
-    and coalesce(t.payee_id, t.merchant_id) = pairs.counterparty_id
-    and t.day = pairs.day
+left join pairs on t.pair_code = pairs.pair_code and t.day = pairs.day

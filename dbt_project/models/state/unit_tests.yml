@@ -111,19 +111,19 @@ unit_tests:
       - input: ref("fraudmart", "priced_transactions")
         format: sql
         rows: |
-          select *, cast(occurred_at as date) as day, 'ann' as customer_id
+          select *, cast(occurred_at as date) as day
           from (values
-            ('first', timestamp '2025-01-01 08:00:00', 'bob', null),
-            ('second', timestamp '2025-01-01 09:00:00', 'bob', null),
-            ('regular', timestamp '2025-01-01 10:00:00', null, 'shop')
-          ) as t(transaction_id, occurred_at, payee_id, merchant_id)
+            ('first', timestamp '2025-01-01 08:00:00', 1),
+            ('second', timestamp '2025-01-01 09:00:00', 1),
+            ('regular', timestamp '2025-01-01 10:00:00', 2)
+          ) as t(transaction_id, occurred_at, pair_code)
       - input: ref("fraudmart", "pair_gaps")
         format: sql
         rows: |
-          select *, cast(first_at as date) as day, 'ann' as customer_id
+          select *, cast(first_at as date) as day
           from (values
-            ('bob', timestamp '2025-01-01 08:00:00', null), ('shop', timestamp '2025-01-01 10:00:00', 7)
-          ) as t(counterparty_id, first_at, days_since_pair)
+            (1, timestamp '2025-01-01 08:00:00', null), (2, timestamp '2025-01-01 10:00:00', 7)
+          ) as t(pair_code, first_at, days_since_pair)
       - input: ref("fraudmart", "day_so_far")
         format: sql
         rows: |

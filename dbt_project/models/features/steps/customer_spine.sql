@@ -1,6 +1,4 @@
 with
-    frontier as (select max(day) + 1 as as_of from {{ ref("fraudmart", "daily_volumes") }}),
-
     -- The empty id stands for a payee of whom nothing is known.
     everyone as (
         select customer_id
@@ -19,4 +17,4 @@ where {{ in_days() }}
 union all
 select customer_id, as_of
 from everyone
-cross join (select * from frontier where {{ in_days("as_of") }}) as due
+cross join {{ ref("fraudmart", "tomorrow") }} as tomorrow

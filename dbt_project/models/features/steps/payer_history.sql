@@ -8,21 +8,21 @@ with
             spine.customer_id,
             spine.day,
             max(past.last_at) as last_at,
-            sum(case when past.day = spine.day - 1 then past.count_operations end) as count_1d,
-            sum(case when {{ is_this_week }} then past.count_operations end) as count_7d,
-            sum(past.count_operations) as count_30d,
-            sum(past.count_transfer) as count_transfers,
-            sum(past.count_night) as count_night,
-            sum(past.count_new_payees + past.count_new_merchants) as count_new_pairs,
-            sum(past.count_blocked) as count_blocked_30d,
-            sum(past.count_spent) as count_spent,
-            sum(past.amount_spent) as amount_spent,
-            sum(case when {{ is_this_week }} then past.count_spent else 0 end) as count_spent_7d,
-            sum(case when {{ is_this_week }} then past.amount_spent else 0 end) as amount_spent_7d,
+            {{ total("count_operations", "past.day = spine.day - 1") }} as count_1d,
+            {{ total("count_operations", is_this_week) }} as count_7d,
+            {{ total("count_operations") }} as count_30d,
+            {{ total("count_transfer") }} as count_transfers,
+            {{ total("count_night") }} as count_night,
+            {{ total("count_new_payees + count_new_merchants") }} as count_new_pairs,
+            {{ total("count_blocked") }} as count_blocked_30d,
+            {% for name in ["count_spent", "amount_spent"] %}
+                {{ total("past." ~ name) }} as {{ name }},
+                coalesce({{ total("past." ~ name, is_this_week) }}, 0) as {{ name }}_7d,
+            {% endfor %}
             max(case when {{ is_this_week }} then past.amount_largest end) as amount_largest_7d,
             max(case when not {{ is_this_week }} then past.amount_largest end) as amount_largest_before,
-            sum(past.sum_log_amount) as sum_log_amount,
-            sum(past.sum_log_squared) as sum_log_squared
+            {{ total("sum_log_amount") }} as sum_log_amount,
+            {{ total("sum_log_squared") }} as sum_log_squared
         from spine
         join {{ trailing_days(ref("fraudmart", "payer_days"), "customer_id", 30) }}
         group by spine.customer_id, spine.day

@@ -2,6 +2,9 @@ version: 2
 
 # Steps are inlined into the tables that read them, whose data tests cover them.
 models:
+  - name: tomorrow
+    description: The day after the last transaction, if it is among the days being built.
+
   - name: customer_spine
     description: One row per customer and day that needs features.
 

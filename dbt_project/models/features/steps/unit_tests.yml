@@ -5,7 +5,10 @@ unit_tests:
   - name: the_spine_holds_each_days_payees_and_everyone_tomorrow
     model: customer_spine
     given:
-      - {input: 'ref("fraudmart", "daily_volumes")', rows: [{day: "2025-03-30"}, {day: "2025-03-31"}]}
+      - &tomorrow_is_1_april
+        input: ref("fraudmart", "tomorrow")
+        format: sql
+        rows: select date '2025-04-01' as as_of
       - {input: 'ref("fraudmart", "first_seen")', rows: [{customer_id: ann}, {customer_id: bob}]}
       - {input: 'ref("fraudmart", "stg_customers")', rows: [{customer_id: ann}, {customer_id: idle}]}
       - {input: 'ref("fraudmart", "payee_days")', rows: [{customer_id: bob, day: "2025-03-30"}]}
@@ -20,10 +23,8 @@ unit_tests:
   - name: activity_covers_the_fourteen_days_before
     model: customer_activity
     given:
-      - &ann_on_1_april
-        input: ref("fraudmart", "customer_spine")
-        format: sql
-        rows: select 'ann' as customer_id, date '2025-04-01' as as_of
+      - *tomorrow_is_1_april
+      - {input: 'ref("fraudmart", "payee_days")', rows: [{customer_id: ann, day: "2025-03-19"}]}
       - input: ref("fraudmart", "payer_days")
         format: csv
         rows: |
@@ -34,12 +35,17 @@ unit_tests:
           ann,2025-03-29,1000,0
           ann,2025-04-01,10000,1
     expect:
-      rows: [{count_active_days: 3, count_operations: 1110, count_operations_3d: 1000, last_service_day: "2025-03-18"}]
+      format: csv
+      rows: |
+        as_of,count_active_days,count_operations,count_operations_3d,last_service_day
+        2025-03-19,2,11,11,2025-03-18
+        2025-04-01,3,1110,1000,2025-03-18
 
   - name: habits_cover_the_four_weeks_before_those
     model: customer_habits
     given:
-      - *ann_on_1_april
+      - *tomorrow_is_1_april
+      - {input: 'ref("fraudmart", "payee_days")', rows: []}
       - input: ref("fraudmart", "payer_days")
         format: csv
         rows: |
@@ -55,7 +61,7 @@ unit_tests:
   - name: inflows_split_into_three_days_a_fortnight_and_before
     model: customer_inflows
     given:
-      - *ann_on_1_april
+      - *tomorrow_is_1_april
       - input: ref("fraudmart", "payee_days")
         format: csv
         rows: |
@@ -64,14 +70,22 @@ unit_tests:
           ann,2025-03-17,10,1
           ann,2025-03-18,100,0
           ann,2025-03-29,1000,0
-          ann,2025-04-01,10000,1
     expect:
-      rows: [{amount_in_3d: 1000, amount_in: 1100, amount_in_before: 10, last_blocked_day: "2025-03-17"}]
+      format: csv
+      rows: |
+        as_of,amount_in_3d,amount_in,amount_in_before,last_blocked_day
+        2025-03-17,,,1,2025-02-17
+        2025-03-18,10,10,1,2025-03-17
+        2025-03-29,,110,1,2025-03-17
+        2025-04-01,1000,1100,10,2025-03-17
 
   - name: reports_count_for_sixty_days_unless_corrected_by_the_morning
     model: customer_reports
     given:
-      - *ann_on_1_april
+      - &ann_on_1_april
+        input: ref("fraudmart", "customer_spine")
+        format: sql
+        rows: select 'ann' as customer_id, date '2025-04-01' as as_of
       - input: ref("fraudmart", "label_history")
         format: csv
         rows: |

@@ -43,18 +43,13 @@ with
             and t.occurred_at < merchants.replaced_at
     ),
 
+    codes as (select 100 * high.n + low.n as code from {{ numbers(99) }} as high cross join {{ numbers(99) }} as low),
+
     mcc_groups as (
-        select known_mcc, min_by(mcc_group, (mcc_to - mcc_from) * 10000 + mcc_from) as mcc_group
-        from
-            (
-                select mcc as known_mcc
-                from transactions
-                union
-                select mcc
-                from merchants
-            ) as codes
-        join {{ ref("fraudmart", "stg_mcc_ranges") }} on try_cast(known_mcc as int) between mcc_from and mcc_to
-        group by known_mcc
+        select code, min_by(mcc_group, (mcc_to - mcc_from) * 10000 + mcc_from) as mcc_group
+        from codes
+        join {{ ref("fraudmart", "stg_mcc_ranges") }} on code between mcc_from and mcc_to
+        group by code
     )
 
 select
@@ -64,6 +59,11 @@ select
     customer_id,
     payee_id,
     merchant_id,
+    -- Sixty days are searched for each pair, which is several times as quick by a number as by two texts.
+    case
+        when coalesce(payee_id, merchant_id) is not null
+        then {{ code_of("customer_id, coalesce(payee_id, merchant_id)") }}
+    end as pair_code,
     account_id,
     kind,
     channel,
@@ -85,4 +85,4 @@ select
     is_warned_by_incumbent,
     has_baseline
 from described
-left join mcc_groups using (known_mcc)
+left join mcc_groups on try_cast(known_mcc as int) = code

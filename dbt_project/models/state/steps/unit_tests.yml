@@ -83,21 +83,20 @@ unit_tests:
       - input: ref("fraudmart", "priced_transactions")
         format: sql
         rows: |
-          select *, cast(occurred_at as date) as day, 'ann' as customer_id
+          select *, cast(occurred_at as date) as day
           from (values
-            (timestamp '2025-01-01 09:00:00', 'bob', null),
-            (timestamp '2025-01-01 08:00:00', 'bob', null),
-            (timestamp '2025-03-02 08:00:00', 'bob', null),
-            (timestamp '2025-01-01 08:00:00', null, 'shop'),
-            (timestamp '2025-03-03 08:00:00', null, 'shop'),
-            (timestamp '2025-03-03 08:00:00', null, null)
-          ) as t(occurred_at, payee_id, merchant_id)
-      - {input: 'ref("fraudmart", "stg_transactions")', rows: []}
+            (timestamp '2025-01-01 09:00:00', 1),
+            (timestamp '2025-01-01 08:00:00', 1),
+            (timestamp '2025-03-02 08:00:00', 1),
+            (timestamp '2025-01-01 08:00:00', 2),
+            (timestamp '2025-03-03 08:00:00', 2),
+            (timestamp '2025-03-03 08:00:00', null)
+          ) as t(occurred_at, pair_code)
     expect:
       format: csv
       rows: |
-        counterparty_id,first_at,days_since_pair
-        bob,2025-01-01 08:00:00,
-        bob,2025-03-02 08:00:00,60
-        shop,2025-01-01 08:00:00,
-        shop,2025-03-03 08:00:00,
+        pair_code,first_at,days_since_pair
+        1,2025-01-01 08:00:00,
+        1,2025-03-02 08:00:00,60
+        2,2025-01-01 08:00:00,
+        2,2025-03-03 08:00:00,
