@@ -35,6 +35,7 @@ def load(
     decimal_mark: Annotated[str | None, typer.Option(metavar="MARK", help="A point or a comma.")] = None,
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The workbook's sheet.")] = None,
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="Such as cp1251 or shift_jis.")] = None,
+    negate: Annotated[bool | None, typer.Option(help="For files in which money that leaves is negative.")] = None,
     skip_bad_rows: Annotated[
         bool | None, typer.Option(help="Load the good rows, and keep the others in raw.rejects.")
     ] = None,
@@ -62,6 +63,7 @@ def load(
             "decimal_mark": decimal_mark,
             "sheet": sheet,
             "encoding": encoding,
+            "negate": negate,
             "skip_bad_rows": skip_bad_rows,
             "update": update,
         },
@@ -103,12 +105,13 @@ def unload(
 
 
 def _pairs(pairs: list[str], option: str, form: str) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for pair in pairs:
         column, equals, value = pair.partition("=")
         if not equals:
             raise FraudmartError(f"{option} {pair!r} must be {form}.")
-        found[column.strip()] = value.strip()
+        if found.setdefault(column.strip(), value.strip()) != value.strip():
+            raise FraudmartError(f"{option} names {column} twice. To join two columns, --map occurred_at=DATE+TIME.")
     return found
 
 

@@ -1,5 +1,4 @@
 import pytest
-import yaml
 from support import cli
 
 
@@ -36,15 +35,3 @@ def rows(workspace):
         return [row if len(row) > 1 else row[0] for row in found]
 
     return rows
-
-
-@pytest.fixture
-def configure(workspace):
-    """Change the workspace's settings."""
-
-    def configure(**settings):
-        project = yaml.safe_load(workspace.project_file.read_bytes())
-        project["vars"]["fraudmart"] |= settings
-        workspace.project_file.write_text(yaml.safe_dump(project), "utf-8")
-
-    return configure

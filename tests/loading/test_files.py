@@ -9,7 +9,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from support import cli
+from support import cli, configure
 
 HEADER = "transaction_id,occurred_at,customer_id,amount,mcc,merchant_id"
 FIRST = '007,2024-05-06 08:30:00,0031,1250.75,0763,"Bäckerei, Süd"'
@@ -107,8 +107,8 @@ def test_a_workbook_is_searched_for_its_table(workspace, tmp_path, rows):
     assert "row 5, column customer_id: '4.00012341234123E+15' is an id that has lost digits" in refusal
 
 
-def test_parquet_types_are_converted(workspace, tmp_path, configure, rows):
-    configure(timezone="Asia/Tokyo")
+def test_parquet_types_are_converted(workspace, tmp_path, rows):
+    configure(workspace, timezone="Asia/Tokyo")
     table = {
         "transaction_id": [7, 8],
         "occurred_at": [datetime(2024, 5, 6, 20, tzinfo=UTC)] * 2,
@@ -137,9 +137,9 @@ def test_folders_and_patterns(workspace, write, tmp_path, rows):
     assert "no file named" in cli(workspace, "load", "customers", tmp_path / "g*.csv", code=1).err
 
 
-def test_awkward_text_stays_text(workspace, write, load, configure, rows):
+def test_awkward_text_stays_text(workspace, write, load, rows):
     odd = "it's {{ x }} {% y %} ?$1 \\ 商店"
-    configure(extra_columns=[odd + "2"])
+    configure(workspace, extra_columns=[odd + "2"])
     write("customer_id\nwrong\n", f"year=1/{odd} a.csv")
     content = f'occurred_at,"{odd}",amount,{odd}2,kind\n2024-05-06,"{odd}""; --",1,2.5,{odd}\n'
     options = ("--map", f"customer_id={odd}", "--value", f"kind:{odd}=service", "--save")

@@ -75,6 +75,17 @@ def test_a_stop_between_commit_and_move_changes_nothing(workspace, rows, monkeyp
     assert names(workspace.inbox) == []
 
 
+def test_a_file_that_was_still_being_written_is_loaded_again(workspace, rows):
+    with (workspace.inbox / "customers/new.csv").open("w", buffering=1) as file:
+        file.write("customer_id\na\n")
+        run(workspace)
+        file.write("b\n")
+    assert "loaded again" in run(workspace)[1]
+    assert rows("select customer_id from raw.customers") == ["a", "b"]
+    assert run(workspace) == ([], "")
+    assert names(workspace.root / "archive") == ["customers/new.csv"]
+
+
 def test_the_inbox_imports_no_reader_until_there_is_a_file():
     script = "import sys, fraudmart_warehouse.loading.inbox; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()

@@ -4,7 +4,7 @@ import json
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from support import cli
+from support import cli, configure
 
 HEADER = "transaction_id,occurred_at,customer_id,amount\n"
 AMOUNTS = "select transaction_id, amount::integer, _batch from raw.transactions order by 1"
@@ -84,14 +84,14 @@ def test_rejects_are_kept_once(load, rows):
     ]
 
 
-def test_a_second_currency_needs_rates_from_its_first_day(workspace, load, rows, configure):
+def test_a_second_currency_needs_rates_from_its_first_day(workspace, load, rows):
     header = "occurred_at,customer_id,amount,currency\n"
     load("transactions", header + "2024-05-06,c,1,chf\n2024-05-06,c,2,\n")
     crowns = header + "2024-05-07,c,100 SEK,\n"
     refusal = load("transactions", crowns, code=1).err
     assert "no rate for CHF from 2024-05-06 00:00:00, SEK from 2024-05-07" in refusal
     assert "fraudmart load rates" in refusal
-    configure(base_currency="chf")
+    configure(workspace, base_currency="chf")
     load("rates", "currency,rate,valid_from\nSEK,0.08,2024-05-08\n")
     assert "no rate for SEK from" in load("transactions", crowns, code=1).err
     load("rates", "currency,rate,valid_from\nSEK,0.08,2024-05-07\n")

@@ -41,3 +41,13 @@ def test_the_sheet_as_csv_with_a_mistyped_verdict(load, rows):
     load("labels", content, "--skip-bad-rows")
     assert rows(LABELS) == [("2", "genuine", "2024-05-06 00:00:00")]
     assert rows("select table_name, value from raw.rejects") == [("labels", "fruad")]
+
+
+def test_a_verdict_that_a_later_one_overrules_is_pointed_out(load):
+    def give(verdict, reviewed_at=""):
+        headings = "alert_date,entity_type,entity_id,verdict,reviewed_at"
+        return load("labels", f"{headings}\n2024-05-06,transaction,1,{verdict},{reviewed_at}\n").err
+
+    assert "overrules" not in give("fraud") + give("fraud") + give("genuine")
+    assert "A later report overrules the verdict on 1" in give("fraud")
+    assert "overrules" not in give("fraud", "2024-05-07")

@@ -9,7 +9,7 @@ from decimal import Decimal
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from support import cli
+from support import cli, configure
 
 quick = settings(
     max_examples=8, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -71,8 +71,8 @@ def test_a_mark_that_could_be_either_needs_a_witness_or_the_option(read, load):
         assert "--decimal-mark" in load("transactions", content, code=1).err
 
 
-def test_times(read, configure):
-    configure(timezone="Europe/Berlin")
+def test_times(workspace, read):
+    configure(workspace, timezone="Europe/Berlin")
     spellings = {
         "2024-07-06 13:02:00": [
             "2024-07-06T13:02",
@@ -153,8 +153,8 @@ def test_a_signal_names_one_entity(load, rows):
     assert "2 already there" in load("signals", content, "--skip-bad-rows").out
 
 
-def test_extra_columns(load, rows, configure):
-    configure(extra_columns=["Device Age", "is_vpn", "absent"])
+def test_extra_columns(workspace, load, rows):
+    configure(workspace, extra_columns=["Device Age", "is_vpn", "absent"])
     result = load("transactions", "occurred_at,customer_id,amount,DEVICE_AGE,is_vpn,other\n2024-05-06,c,1,12.5,no,x\n")
     assert json.loads(*rows("select extras from raw.transactions")) == {"Device Age": 12.5, "is_vpn": 0}
     assert result.err == "Columns not loaded: 'other'.\nNamed in extra_columns but not found: 'absent'.\n"
@@ -193,7 +193,7 @@ def test_both_csv_readers_give_any_text_back(workspace, write, rows, names):
 
 def test_a_list_of_chargebacks_needs_no_outcome_column(load, rows):
     chargebacks = "Transaction ID;Reported at\n7;2024-05-06\n8;2024-05-07\n"
-    assert "--set outcome=VALUE" in load("labels", chargebacks, code=1).err
+    assert "--set outcome=fraud" in load("labels", chargebacks, code=1).err
     load("labels", chargebacks, "--set", "outcome=fraud", "--save")
     load("labels", "transaction_id,outcome\n9,genuine\n")
     load("labels", "transaction_id\n10\n")

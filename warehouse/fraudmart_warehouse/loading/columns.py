@@ -31,10 +31,13 @@ def match_columns(source: Source, table: InputTable, extras: Sequence[str], opti
     for name, type in readable_columns(table, extras).items():
         heading = options.columns.get(name, name)
         origin = source.find(heading) if heading else None
+        if origin is None and heading == name == "outcome":
+            origin = source.find("verdict")
         if origin is None and name in options.constants:
             origin = Column(name, text(options.constants[name]))
         if origin:
-            fields.append(Field(name, type, origin, options.values.get(name, {}), is_extra=name not in table.columns))
+            codes, is_negated = options.values.get(name, {}), name == "amount" and bool(options.negate)
+            fields.append(Field(name, type, origin, codes, name not in table.columns, is_negated))
         elif name in table.required or (heading and name in options.columns):
             missing.append(name)
     if missing:
@@ -43,16 +46,19 @@ def match_columns(source: Source, table: InputTable, extras: Sequence[str], opti
         ]
         raise FraudmartError(
             f"{source.path} has no column for {', '.join(lacks)}. Its columns are {source.headings()}. "
-            f"Say which to use with --map {missing[0]}=HEADING, "
-            f"or give every row one value with --set {missing[0]}=VALUE."
+            f"Say which to use with --map {missing[0]}=HEADING."
+            + (" If every row is a fraud, as in a list of chargebacks, --set outcome=fraud." * ("outcome" in missing))
         )
     return fields
 
 
 def column_notes(source: Source, table: InputTable, extras: Sequence[str], fields: Sequence[Field]) -> list[str]:
     """What was left out, since a misspelt optional heading would otherwise pass unseen."""
-    used, found = {field.origin for field in fields}, {field.name for field in fields}
+    used = {part for field in fields for part in field.origin.parts or [field.origin]}
+    found = {field.name for field in fields}
+    fixed = [f"{each.heading} = {each.sql}" for each in used.difference(source.columns)]
     unused = [repr(column.heading) for column in source.columns if column.heading and column not in used]
     lacking = [repr(name) for name in readable_columns(table, extras) if name in extras and name not in found]
     notes = {"Columns not loaded": unused, "Named in extra_columns but not found": lacking}
+    notes["Set in every row"] = sorted(fixed)
     return [f"{what}: {', '.join(names)}." for what, names in notes.items() if names]

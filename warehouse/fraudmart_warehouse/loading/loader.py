@@ -37,7 +37,10 @@ def load(
     chosen = options.over(saved)
     check_options(target, extras, chosen)
     takes_queue = table in review_queue.TABLES
-    wanted = [*readable_columns(target, extras), *chosen.columns.values()]
+    wanted = [
+        *readable_columns(target, extras),
+        *(part for each in chosen.columns.values() for part in [each, *each.split("+")]),
+    ]
     wanted += review_queue.QUEUE.columns if takes_queue else []
     with closing(Scratch(warehouse)) as scratch:
         parsed = {table: new_parsed(scratch, target, extras)}

@@ -6,6 +6,7 @@ from typing import Any
 
 from fraudmart_warehouse.engines.duck import text
 from fraudmart_warehouse.errors import FraudmartError
+from fraudmart_warehouse.loading.lookalikes import refuse_lookalikes
 from fraudmart_warehouse.loading.parsing import Parsed
 from fraudmart_warehouse.loading.records import NOW, next_batch, record_load, supersede
 from fraudmart_warehouse.loading.repeats import content_columns, described, distinct_rows, identity
@@ -28,6 +29,9 @@ def merge(parsed: Parsed, update: bool | None) -> LoadResult:
             updated = supersede(scratch, table, is_changed, batch)
         rows = f"(from {rows} anti join (from {known} where not _differs) using (_row))"
     inserted = _insert(parsed, rows, batch)
+    if table.name == "transactions" and inserted > updated:
+        stored, added = (f"(from raw.transactions where _batch {sign} {batch})" for sign in "<=")
+        refuse_lookalikes(scratch.engine, stored, added)
     rejected = scratch.value(f"select count(*) from {parsed.rejects}")
     notes = tuple(dict.fromkeys(parsed.notes))
     result = LoadResult(table.name, batch, inserted - updated, updated, doubled + unchanged, rejected, notes)

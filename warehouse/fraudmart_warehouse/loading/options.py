@@ -27,6 +27,8 @@ class LoadOptions(BaseModel):
     decimal_mark: Literal[".", ","] | None = None
     sheet: str | None = None
     encoding: str | None = None
+    negate: bool | None = None
+    """For files in which money that leaves is negative."""
     skip_bad_rows: bool | None = None
     update: bool | None = None
 

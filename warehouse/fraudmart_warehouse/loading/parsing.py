@@ -1,5 +1,6 @@
 """A load's rows for one table, typed and checked, in a temporary table. Nothing here touches `raw`."""
 
+import json
 from collections.abc import Sequence
 
 import duckdb
@@ -39,15 +40,16 @@ class Parsed:
         try:
             if self._parse(source, fields, options):
                 return
-        except (duckdb.InvalidInputException, duckdb.IOException) as error:
+        except duckdb.Error as error:
+            # A damaged Parquet page raises the base class itself.
+            if type(error) not in (duckdb.Error, duckdb.InvalidInputException, duckdb.IOException):
+                raise
             if not source.reread:
                 raise FraudmartError(f"{source.path} could not be read. {error}") from None
         if source.reread:
             self.scratch.run(f"delete from {self.rows} where {self._is_last_file}")
             self._parse(source.reread(), fields, options)
-        if not options.skip_bad_rows:
-            self._refuse_bad_rows(source)
-        self._set_bad_rows_aside(source)
+        self._judge_bad_rows(source, bool(options.skip_bad_rows))
 
     def add_query(self, source: Source, query: str) -> None:
         """Add rows that are typed already."""
@@ -104,20 +106,31 @@ class Parsed:
             _problem ->> 'value' as value, _problem ->> 'reason' as reason, _problem ->> 'content' as content
             from {self.rows} where {self._is_last_file} and _problem is not null"""
 
-    def _refuse_bad_rows(self, source: Source) -> None:
+    def _has_good_rows(self) -> bool:
+        return bool(self.scratch.run(f"from {self.rows} where {self._is_last_file} and _problem is null limit 1"))
+
+    def _judge_bad_rows(self, source: Source, may_skip: bool) -> None:
         bad_rows = self._bad_rows(source)
         count = self.scratch.value(f"select count(*) from ({bad_rows})")
         if not count:
             return
-        lines = []
-        for _, line, column, value, reason, _ in self.scratch.run(f"{bad_rows} order by line limit {_SHOWN_PROBLEMS}"):
-            what = reason if value is None else f"{value[:200]!r} {reason}"
-            lines.append(f"{source.path}, {source.place} {line}{f', column {column}' if column else ''}: {what[:400]}.")
-        raise FraudmartError(
-            f"{count:,} bad row{'s' * (count > 1)}, so nothing was loaded. Correct the file, or pass "
-            "--skip-bad-rows to load the rest and keep bad rows in raw.rejects.\n" + "\n".join(lines)
-        )
-
-    def _set_bad_rows_aside(self, source: Source) -> None:
-        self.scratch.run(f"insert into {self.rejects} {self._bad_rows(source)}")
+        shown = [
+            _in_words(source, *row) for row in self.scratch.run(f"{bad_rows} order by line limit {_SHOWN_PROBLEMS}")
+        ]
+        if not may_skip:
+            raise FraudmartError(
+                f"{count:,} bad row{'s' * (count > 1)}, so nothing was loaded. Correct the file, or pass "
+                "--skip-bad-rows to load the rest and keep bad rows in raw.rejects.\n" + "\n".join(shown)
+            )
+        if not self._has_good_rows():
+            raise FraudmartError(f"Every row of {source.path} is bad, so nothing was loaded.\n" + "\n".join(shown))
+        self.notes.append(f"First bad row: {shown[0]}")
+        self.scratch.run(f"insert into {self.rejects} {bad_rows}")
         self.scratch.run(f"delete from {self.rows} where _problem is not null")
+
+
+def _in_words(source: Source, _file: str, line: int, column: str, value: str | None, reason: str, row: str) -> str:
+    what = reason if value is None else f"{value[:200]!r} {reason}"
+    if column and value is None:  # Only the rest of the row shows that it is, say, a total.
+        what += f" in the row {', '.join(filter(None, json.loads(row).values()))[:100]!r}"
+    return f"{source.path}, {source.place} {line}{f', column {column}' if column else ''}: {what[:400]}."

@@ -59,6 +59,17 @@ def add_verdicts(parsed: dict[str, Parsed], source: Source, options: LoadOptions
                 coalesce(reviewed_at, ({stored}), {now}) as reported_at
             from {queue.rows} as queue where {condition} order by queue.rowid""",
         )
+        overruled = scratch.run(
+            f"""select entity_id from {queue.rows} as queue
+            where {condition} and reviewed_at is null and ({stored}) is not null and ({finding}) != (
+                select arg_max({column}, (reported_at, _batch, _row)) from raw.{table} where {id_column} = entity_id
+            ) order by queue.rowid"""
+        )
+        if overruled:
+            asked.notes.append(
+                f"A later report overrules the verdict on {', '.join(each for (each,) in overruled)}. "
+                "To make the sheet's verdict hold, fill in its reviewed_at."
+            )
 
 
 def _reviewed(source: Source) -> Source:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import cast
 
 from fraudmart_warehouse.engines.spark import text
+from fraudmart_warehouse.loading.lookalikes import refuse_lookalikes
 from fraudmart_warehouse.loading.merge import may_update, refusal
 from fraudmart_warehouse.loading.parsing import Parsed
 from fraudmart_warehouse.loading.repeats import clash, content_columns, identity
@@ -55,6 +56,8 @@ def _merge(batches: Batches, parsed: SparkParsed, is_update: bool) -> LoadResult
         found = engine.rows("select _fate, count(*) as size from judged group by _fate")
         counts = Counter({row["_fate"]: row["size"] for row in found})
         _check(batches, parsed, counts, is_update)
+        if table.name == "transactions" and counts["added"] and engine.partitions("raw.transactions"):
+            refuse_lookalikes(engine, "raw.transactions", "(select * from judged where _fate = 'added')")
         if counts["updated"]:
             changed = f"(select * from judged where _fate = 'updated') as new on {same(table.key)}"
             batches.supersede(table, f"select * from raw.{table.name} as stored semi join {changed}")

@@ -52,7 +52,7 @@ class SparkParsed(Parsed):
             self.scratch.engine.append(f"raw.{name}", self._engine.read(query))
 
     def _parse(self, source: Source, fields: Sequence[Field], options: LoadOptions) -> bool:
-        origins = list(dict.fromkeys(field.origin for field in fields))
+        origins = list(dict.fromkeys(part for field in fields for part in field.origin.parts or [field.origin]))
         if not source.is_parquet or source.path.stat().st_size < LARGE_BYTES:
             return super()._parse(source, fields, options)
         with explained():
@@ -74,6 +74,10 @@ class SparkParsed(Parsed):
             self.scratch.engine.append(self.rows, bad)
             self._check_currency_signs()
         return not len(bad)
+
+    def _has_good_rows(self) -> bool:
+        large = (each.where(f"{self._is_last_file} and _problem is null").limit(1).count() for each in self._large)
+        return super()._has_good_rows() or any(large)
 
     def _signs(self) -> list[str]:
         signed = (each.select("_sign").dropna().distinct() for each in self._large if "_sign" in each.columns)

@@ -2,6 +2,7 @@
 
 import csv
 import glob
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -24,6 +25,7 @@ from fraudmart_warehouse.loading.readers.text_file import TextFile, is_gzip
 from fraudmart_warehouse.loading.scratch import Scratch
 
 _SEPARATORS = ",;\t|"
+csv.field_size_limit(2_000_000)  # DuckDB's limit on a line.
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class _Layout:
     headings: list[str]
     usual_width: int
     """Of the first rows. Some programs end each row with a separator, but not the header."""
+    is_regular: bool
+    """Whether DuckDB reads it as the `csv` module does."""
 
 
 def read_delimited(scratch: Scratch, file: TextFile, wanted: Collection[str]) -> Source:
@@ -44,7 +48,7 @@ def read_delimited(scratch: Scratch, file: TextFile, wanted: Collection[str]) ->
     def line_by_line() -> Source:
         return replace(source, relation=spool(scratch, columns, _records(file, layout)))
 
-    if file.encoding != "utf-8" or layout.rows_above:
+    if file.encoding != "utf-8" or not layout.is_regular:
         return line_by_line()
     types = ", ".join(f"{column.sql}: 'varchar'" for column in columns)
     # DuckDB drops surplus fields that are null, and so would miss the shift in `1,500,` for `"1,500",`. So none is.
@@ -73,7 +77,9 @@ def _layout(file: TextFile, wanted: Collection[str]) -> _Layout:
     if "\0" in "".join(rows[0]):
         raise FraudmartError(f"{file.path} does not read as text. If it is UTF-16, pass --encoding utf-16-le.")
     widths = Counter(len(row) for row in rows if not is_blank(row))
-    return _Layout(separator, index, rows[0], widths.most_common(1)[0][0])
+    # DuckDB takes a line break in a heading for the file's own, and keeps quotes that follow several spaces.
+    is_odd = re.search(r"[\r\n]", "".join(rows[0])) or any('  "' in line for line in head)
+    return _Layout(separator, index, rows[0], widths.most_common(1)[0][0], is_regular=not (index or is_odd))
 
 
 def _first_rows(lines: Iterable[str], separator: str) -> list[list[str]]:

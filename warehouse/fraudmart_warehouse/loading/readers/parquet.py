@@ -21,5 +21,7 @@ def read_parquet(scratch: Scratch, path: Path) -> Source:
         ) from None
     columns = [Column(name, f"c{index}", kind) for index, (name, kind) in enumerate(types.items())]
     selected = ", ".join(f"{quoted(column.heading)} as {column.sql}" for column in columns)
-    relation = f"(select {selected}, file_row_number + 1 as _line, null::varchar as _flaw from {scan})"
+    # A column of the file's own would hide DuckDB's.
+    line = "row_number() over ()" if "file_row_number" in map(str.lower, types) else "file_row_number + 1"
+    relation = f"(select {selected}, {line} as _line, null::varchar as _flaw from {scan})"
     return Source(path, relation, columns, place="row", is_scanned=True, is_parquet=True)

@@ -23,6 +23,8 @@ class Column:
     heading: str
     sql: str
     type: str = "VARCHAR"
+    parts: tuple["Column", ...] = ()
+    """The file's columns from which this one is joined."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,16 @@ class Source:
         found = [column for column in alike if column.heading == heading] or alike
         if len(found) > 1:
             raise FraudmartError(f"{self.path} has {len(found)} columns headed {heading!r}. Rename all but one.")
-        return found[0] if found else None
+        return found[0] if found else self._day_and_time(heading)
+
+    def _day_and_time(self, heading: str) -> Column | None:
+        """`Date+Time` joins two columns. A spreadsheet adds midnight to a date, and a day in 1899 to a time."""
+        parts = [self.find(part) for part in heading.split("+")] if heading.count("+") == 1 else []
+        if not parts or not (parts[0] and parts[1]):
+            return None
+        day = rf"regexp_replace({parts[0].sql}::varchar, '[ T]00:00(:00)?$', '')"
+        time = rf"regexp_replace({parts[1].sql}::varchar, '^1899-12-3[01][ T]', '')"
+        return Column(heading, f"({day} || coalesce(' ' || {time}, ''))", parts=(parts[0], parts[1]))
 
     def line_by_line(self) -> "Source":
         return self.reread() if self.reread else self

@@ -29,6 +29,9 @@ class TextFile:
     def of(cls, path: Path, encoding: str | None) -> Self:
         from charset_normalizer import from_bytes
 
+        if is_gzip(path):
+            with _bytes(path) as file:
+                file.seek(0, io.SEEK_END)  # Reading to the end checks the checksum, which DuckDB does not.
         if encoding:
             try:
                 "".encode(encoding)

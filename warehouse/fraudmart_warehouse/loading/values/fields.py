@@ -40,6 +40,7 @@ class Field:
     origin: Column
     codes: Mapping[str, str]
     is_extra: bool = False
+    is_negated: bool = False
 
     @property
     def is_time(self) -> bool:
@@ -93,7 +94,7 @@ class Field:
         if self.type == "double":
             is_rate = self.name == "rate" and not self.is_extra
             return f"case when isfinite({parsed}) {f'and {parsed} > 0' if is_rate else ''} then {parsed} end"
-        return parsed
+        return f"-{parsed}" if self.is_negated else parsed
 
     def is_absent_sql(self, given: str) -> str:
         """Whether a value that could not be read only says that there is none."""
