@@ -5,6 +5,7 @@ import pytest
 from filelock import FileLock
 from support import AS_OF, BANK, cli, load_frames, simulated
 
+import fraudmart_models  # noqa: F401 - It sets variables that libraries read as they are imported.
 from fraudmart_warehouse.workspace import Workspace
 
 

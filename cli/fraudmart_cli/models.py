@@ -9,7 +9,17 @@ from typing import Annotated
 import typer
 
 from fraudmart_cli import reporting
-from fraudmart_cli.options import HERE, Format, FormatOption, Target, WorkspaceOption, day, day_option
+from fraudmart_cli.options import (
+    HERE,
+    Format,
+    FormatOption,
+    ModelOption,
+    SamplerOption,
+    Target,
+    WorkspaceOption,
+    day,
+    day_option,
+)
 from fraudmart_cli.output import progress, show
 from fraudmart_cli.pipeline import built
 from fraudmart_warehouse.errors import FraudmartError
@@ -38,12 +48,12 @@ def promote(
     versions: Annotated[list[str], typer.Argument(metavar="VERSION...")], workspace: WorkspaceOption = HERE
 ) -> None:
     """Make a model the champion of its target. Scores already written stay as they are."""
-    from fraudmart_models import registry, store
+    from fraudmart_models import registry
 
     with built(workspace) as warehouse, warehouse.engine.atomic():
         for version in versions:
             registry.find(warehouse, version)
-            if not store.is_current(warehouse, store.read_card(warehouse, version)):
+            if not registry.is_current(warehouse, registry.read_card(warehouse, version)):
                 raise FraudmartError(
                     f"The features have been redefined since {version} was trained. Train a new model."
                 )
@@ -126,8 +136,8 @@ def backtest(
     first: Annotated[datetime | None, day_option("--from", "The first day to test. Default: the last third.")] = None,
     last: Annotated[datetime | None, day_option("--to", "The last day to test. Default: the last mature one.")] = None,
     retrain_days: Annotated[int, typer.Option(min=1, help="Days between retrainings.")] = 14,
-    model: Annotated[str, typer.Option(metavar="NAME", help="As for train.")] = "xgboost",
-    sampler: Annotated[str, typer.Option(metavar="NAME", help="As for train.")] = "none",
+    model: ModelOption = "xgboost",
+    sampler: SamplerOption = "none",
     format: FormatOption = Format.table,
     workspace: WorkspaceOption = HERE,
 ) -> None:

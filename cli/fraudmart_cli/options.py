@@ -23,6 +23,8 @@ HERE = Path()
 WorkspaceOption = Annotated[
     Path, typer.Option("--workspace", "-w", envvar="FRAUDMART_WORKSPACE", metavar="DIR", help="The workspace's folder.")
 ]
+ModelOption = Annotated[str, typer.Option(metavar="NAME", help="A method from docs/methods.md.")]
+SamplerOption = Annotated[str, typer.Option(metavar="NAME", help="How to resample the training rows.")]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the table.")]
 
 

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fraudmart_cli.options import HERE, Format, FormatOption, WorkspaceOption, day, day_option
+from fraudmart_cli.options import (
+    HERE,
+    Format,
+    FormatOption,
+    ModelOption,
+    SamplerOption,
+    WorkspaceOption,
+    day,
+    day_option,
+)
 from fraudmart_cli.output import progress, show
 
 if TYPE_CHECKING:
@@ -42,8 +51,8 @@ def train(
     as_of: Annotated[
         datetime | None, day_option("--as-of", "Learn from what was known before this day. Default: all of it.")
     ] = None,
-    model: Annotated[str, typer.Option(metavar="NAME", help="A method from docs/methods.md.")] = "xgboost",
-    sampler: Annotated[str, typer.Option(metavar="NAME", help="How to resample the training rows.")] = "none",
+    model: ModelOption = "xgboost",
+    sampler: SamplerOption = "none",
     format: FormatOption = Format.table,
     workspace: WorkspaceOption = HERE,
 ) -> None:
@@ -71,14 +80,11 @@ def score(
 ) -> None:
     """Score whatever is unscored, fill the review queues, and renew tomorrow's drop scores."""
     from fraudmart_models.scoring.score import score
+    from fraudmart_warehouse.gates import check_standing
 
     with built(workspace) as warehouse:
-        count = score(warehouse, progress, day(first), day(last))
-        progress(f"Scored {count:,} transactions.")
-        if not warehouse.value(f"select count(*) from {warehouse.ml}.scored_days"):
-            progress(
-                "A model scores only days it has not learnt from. Load later days, or train with an earlier --as-of."
-            )
+        check_standing(warehouse)
+        score(warehouse, progress, day(first), day(last))
 
 
 def publish(workspace: WorkspaceOption = HERE) -> None:

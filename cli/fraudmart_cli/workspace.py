@@ -30,10 +30,17 @@ def sql(query: str, format: FormatOption = Format.table, workspace: WorkspaceOpt
     show(rows, format, columns)
 
 
-def status(format: FormatOption = Format.table, workspace: WorkspaceOption = HERE) -> None:
+def status(
+    check: Annotated[bool, typer.Option("--check", help="Exit with 1 if anything needs attention.")] = False,
+    format: FormatOption = Format.table,
+    workspace: WorkspaceOption = HERE,
+) -> None:
     """Show what the workspace holds, what it lacks and what needs attention."""
     from fraudmart_models.status import status
     from fraudmart_warehouse.workspace import Workspace
 
     with Workspace(workspace).read() as warehouse:
-        show(status(warehouse), format)
+        lines = status(warehouse)
+    show(lines, format)
+    if check and any(line["state"] == "attention" for line in lines):
+        raise typer.Exit(1)

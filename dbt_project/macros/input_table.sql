@@ -45,7 +45,7 @@
                 {{
                     exceptions.raise_compiler_error(
                         relation ~ " has no column " ~ wanted ~ ". Name one of " ~ present | join(", ")
-                        ~ " in " ~ where ~ ".columns." ~ name ~ "."
+                        ~ " in " ~ where ~ (".arrived_at" if name[0] == "_" else ".columns." ~ name) ~ "."
                     )
                 }}
             {% endif %}

@@ -10,11 +10,14 @@ from fraudmart_models import registry, store
 from fraudmart_models.model import frame
 from fraudmart_models.training.learning import Learned
 from fraudmart_models.training.train import keep
+from fraudmart_warehouse import definitions
 from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.warehouse import Warehouse
 
+Packed = tuple[Learned, definitions.Definitions]
 
-def pack(source: Warehouse, versions: Sequence[str]) -> list[Learned]:
+
+def pack(source: Warehouse, versions: Sequence[str]) -> list[Packed]:
     """These models, or else the champions, with all that their training left."""
     champions = [each["model_version"] for each in registry.versions(source) if each["role"] == "champion"]
     for version in versions:
@@ -24,24 +27,28 @@ def pack(source: Warehouse, versions: Sequence[str]) -> list[Learned]:
     return [_packed(source, version) for version in dict.fromkeys(versions or champions)]
 
 
-def unpack(warehouse: Warehouse, packed: Sequence[Learned]) -> dict[str, str]:
+def unpack(warehouse: Warehouse, packed: Sequence[Packed]) -> dict[str, str]:
     """Keep each model as if it had been trained here. Returns its version here by its version there."""
-    for model in (each.model for each in packed):
-        if not store.is_current(warehouse, model.card):
+    for each, then in packed:
+        card = each.model.card
+        # Each workspace has its own way to the same inputs.
+        shared = {name: value for name, value in then.items() if not name.startswith("inputs.")}
+        if changes := registry.redefined(warehouse, card, shared):
             raise FraudmartError(
-                f"{model.version} learnt from features that this workspace lacks or defines otherwise. Give both "
-                "workspaces the same settings, seeds and release of fraudmart, or train a model here."
+                f"{each.model.version} learnt from features that this workspace lacks or defines otherwise. "
+                f"Make both agree on {', '.join(changes)}, or train a model here."
             )
+        card.meaning = definitions.meaning_of(definitions.present(warehouse, card.features))
     versions = {}
     with warehouse.engine.atomic():
-        for each in packed:
+        for each, _ in packed:
             theirs = each.model.version
             keep(warehouse, each)
             versions[theirs] = each.model.version
     return versions
 
 
-def _packed(source: Warehouse, version: str) -> Learned:
+def _packed(source: Warehouse, version: str) -> Packed:
     def rows_of(table: str, order: str, columns: str = "*") -> pl.DataFrame:
         query = f"select {columns} from {source.ml}.{table} where model_version = ? order by {order}"
         return frame(source.engine.read(query, [version]))
@@ -50,4 +57,6 @@ def _packed(source: Warehouse, version: str) -> Learned:
     bins = rows_of("training_bins", "feature, bin").partition_by("feature", as_dict=True)
     shares = {name: each["share"].to_numpy() for (name,), each in bins.items()}
     tradeoff = rows_of("tradeoffs", "threshold")
-    return Learned(store.load(source, version), reference["rows"], shares, tradeoff if len(tradeoff) else None)
+    model = store.load(source, version)
+    learned = Learned(model, reference["rows"], shares, tradeoff if len(tradeoff) else None)
+    return learned, definitions.recall(source, model.card.meaning)

@@ -7,7 +7,7 @@ from fraudmart_models.reporting.report import write_report
 from fraudmart_warehouse import gates
 from fraudmart_warehouse.build import Progress, build
 from fraudmart_warehouse.loading.inbox import load_inbox
-from fraudmart_warehouse.publish import FILE_NAME, publish
+from fraudmart_warehouse.publish import FILE_NAME, publish, results_state
 from fraudmart_warehouse.run_log import RunLog
 from fraudmart_warehouse.warehouse import Warehouse
 
@@ -19,7 +19,8 @@ def run_daily(warehouse: Warehouse, progress: Progress, accept: date | None = No
             step.count_rows = sum(each.added + each.updated for each in load_inbox(warehouse, progress))
         with log.step("build"):
             build(warehouse, progress)
-        if warehouse.mark("published") == _state(warehouse) and (warehouse.workspace.published / FILE_NAME).exists():
+        is_published = (warehouse.workspace.published / FILE_NAME).exists()
+        if is_published and warehouse.mark("finished") == results_state(warehouse):
             run.message = "Nothing new."
             progress(run.message)
             return
@@ -35,7 +36,7 @@ def run_daily(warehouse: Warehouse, progress: Progress, accept: date | None = No
             progress(f"Published {published}")
         with log.step("report"):
             progress(f"Wrote {write_report(warehouse, published)}")
-        warehouse.set_mark("published", _state(warehouse))
+        warehouse.set_mark("finished", results_state(warehouse))
 
 
 def _score(warehouse: Warehouse, progress: Progress, log: RunLog) -> None:
@@ -43,7 +44,6 @@ def _score(warehouse: Warehouse, progress: Progress, log: RunLog) -> None:
 
     with log.step("score") as step:
         step.count_rows = score(warehouse, progress)
-        progress(f"Scored {step.count_rows:,} transactions.")
     if warehouse.settings.retrain_every_days:
         from fraudmart_models.succession import tend_models
 
@@ -51,11 +51,4 @@ def _score(warehouse: Warehouse, progress: Progress, log: RunLog) -> None:
             step.message = " ".join(tend_models(warehouse, progress)) or None
             if step.message:
                 progress(step.message)
-                score(warehouse, progress)  # Tomorrow's drop scores come from the new line-up.
-
-
-def _state(warehouse: Warehouse) -> str:
-    """Differs whenever there could be something to score or publish."""
-    tables = [f"{warehouse.state}.builds", *(f"{warehouse.ml}.{name}" for name in ("models", "model_events"))]
-    sizes = [warehouse.value(f"select count(*) from {table}") for table in tables]
-    return repr([*sizes, warehouse.mark("project"), warehouse.mark("rescored")])
+                score(warehouse, lambda _: None)  # Tomorrow's drop scores come from the new line-up.

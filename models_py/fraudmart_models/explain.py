@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from fraudmart_models import store
+from fraudmart_models import registry, store
 from fraudmart_models.reasons import Explanation, Subject, explain_all
 from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.warehouse import Warehouse
@@ -35,15 +35,24 @@ def explain(warehouse: Warehouse, entity_id: str, entity_type: str | None, day: 
     if not found:
         raise FraudmartError(
             f"There is no scored {entity_type or 'transaction or customer'} {entity_id!r}"
-            f"{f' on {day}' if day else ''}. Check the id, or run `fraudmart score`."
+            f"{f' on {day}' if day else ''}. {_remedy(warehouse, entity_id)}"
         )
     if len(found) > 1:
         raise FraudmartError(f"{entity_id!r} is both a transaction and a customer. Say which, with --type.")
     ((name, row),) = found.items()
     model = store.load(warehouse, row["model_version"])
-    if not store.is_current(warehouse, model.card):
+    if not registry.is_current(warehouse, model.card):
         raise FraudmartError(f"The features have been redefined since {model.version} gave this score.")
     (explanation,) = explain_all(warehouse, model, [Subject(entity_id, row["day"])], count)
     if not explanation.reasons:
         raise FraudmartError(f"Features for {row['day']} are kept only for that day's payees. Leave out --day.")
     return Explained(name, explanation=explanation, **row)
+
+
+def _remedy(warehouse: Warehouse, entity_id: str) -> str:
+    if not warehouse.is_built():
+        return "Run `fraudmart train` and `fraudmart score`."
+    day = warehouse.value(f"select day from {warehouse.state}.ledger where transaction_id = ?", entity_id)
+    if not day:
+        return "Check the id, with any leading zeros, and that `fraudmart score` has run."
+    return f"It is from {day}. Run `fraudmart score`, which scores the days from the champion's as_of on."

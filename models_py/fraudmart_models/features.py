@@ -1,9 +1,8 @@
-"""What the models read: the features' names, their wording, and a hash of what they mean."""
+"""What the models read: the features' names and their wording."""
 
-import hashlib
 import re
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
 from fraudmart_warehouse.warehouse import Warehouse
 
@@ -12,7 +11,6 @@ TARGETS: tuple[Target, ...] = ("transaction", "drop")
 MCC_AMOUNTS = [f"amount_{group}" for group in "acfhjoqrtuxz"]
 
 _STORED = {"transaction": "transaction_features", "drop": "customer_features"}
-_COMMENTS_AND_SPACE = re.compile(r"\{#.*?#\}|--[^\n]*|\s+", re.DOTALL)
 _ROLE = re.compile(r"(payer|payee)_(.+)")
 
 
@@ -27,7 +25,11 @@ def feature_names(warehouse: Warehouse, target: Target) -> list[str]:
 
 
 def select_list(warehouse: Warehouse, names: Sequence[str], alias: str = "f") -> str:
-    return ", ".join(f"{alias}.{warehouse.engine.quoted(name)}" for name in names)
+    def selected(name: str) -> str:
+        column = f"{alias}.{warehouse.engine.quoted(name)}"
+        return f"cast(cast({column} as double) as float) as {name}" if name in MCC_AMOUNTS else column
+
+    return ", ".join(map(selected, names))
 
 
 def wording(warehouse: Warehouse, target: Target, names: Sequence[str]) -> dict[str, str]:
@@ -50,35 +52,3 @@ def wording(warehouse: Warehouse, target: Target, names: Sequence[str]) -> dict[
 
 def _lower(words: str) -> str:
     return words[0].lower() + words[1:]
-
-
-def meaning(warehouse: Warehouse, names: Sequence[str]) -> str:
-    """Changes when the SQL, seeds or settings behind these features do, and not with comments or the engine."""
-    manifest = warehouse.workspace.manifest()
-    everything = manifest["nodes"] | manifest["macros"]
-    settings = warehouse.settings
-    sources = {name.partition("__")[0] for name in names if "__" in name}
-    own = [name for name in settings.own_features if sources & {name, f"payer_{name}", f"payee_{name}"}]
-    nodes = warehouse.workspace.nodes()
-    waiting = [nodes[name]["unique_id"] for name in ("transaction_features", *own)]
-    definitions: dict[str, str] = {}
-    while waiting:
-        key = waiting.pop()
-        node = everything.get(key)
-        if node is None or key in definitions or not _defines_features(node):
-            continue
-        code = node["checksum"]["checksum"] if node["resource_type"] == "seed" else node.get("raw_code")
-        definitions[key] = _COMMENTS_AND_SPACE.sub("", code or node["macro_sql"])
-        waiting += node["depends_on"].get("nodes", []) + node["depends_on"]["macros"]
-    mapping = settings.inputs.get("transactions")
-    chosen = [settings.label_maturity_days, settings.small_cash_amount, settings.timezone, settings.base_currency]
-    chosen += [sorted(mapping.values.items())] if mapping and mapping.values else []
-    return hashlib.sha256(repr((sorted(definitions.values()), chosen)).encode()).hexdigest()[:16]
-
-
-def _defines_features(node: dict[str, Any]) -> bool:
-    """Bookkeeping, engines' spellings and dbt's own macros give no feature its meaning."""
-    if node["resource_type"] != "macro":
-        return node["name"] != "input_changes"
-    is_plumbing = re.search(r"engines|materialization|plan\.sql|input_table", node["original_file_path"])
-    return not (is_plumbing or re.fullmatch(r"dbt(_duckdb|_spark)?", node["package_name"]))

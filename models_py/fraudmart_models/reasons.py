@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -105,9 +104,10 @@ def _effects(model: Model, X: np.ndarray) -> np.ndarray:
     if not len(X):
         return X
     if model.frozen.format == "xgboost":
-        from xgboost import DMatrix
+        from xgboost import Booster, DMatrix
 
-        return model.card.slope * _booster(model.frozen.payload).predict(DMatrix(X), pred_contribs=True)[:, :-1]
+        booster = Booster(model_file=bytearray(model.frozen.payload))
+        return model.card.slope * booster.predict(DMatrix(X), pred_contribs=True)[:, :-1]
     typical = np.array(model.card.typical, dtype=np.float32)
     differs = (typical != X) & ~(np.isnan(X) & np.isnan(typical))
     rows, columns = np.nonzero(differs)
@@ -116,13 +116,6 @@ def _effects(model: Model, X: np.ndarray) -> np.ndarray:
     effects = np.zeros(X.shape)
     effects[differs] = logit(model.score_matrix(X))[rows] - logit(model.score_matrix(altered))
     return effects
-
-
-@lru_cache(maxsize=4)
-def _booster(payload: bytes) -> Any:
-    from xgboost import Booster
-
-    return Booster(model_file=bytearray(payload))
 
 
 def _shown(name: str, value: Any, row: dict[str, Any]) -> str:

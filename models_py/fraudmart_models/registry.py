@@ -1,11 +1,15 @@
-"""Which stored model is champion, which is challenger, and how that changes."""
+"""Which stored model is champion, which is challenger, which may score, and how that changes."""
 
 from datetime import UTC, date, datetime
 from typing import Any
 
-from fraudmart_models.features import Target
+from fraudmart_models.card import Card
+from fraudmart_models.features import Target, feature_names
+from fraudmart_warehouse import definitions
 from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.warehouse import Warehouse
+
+NOTHING_TO_SCORE = "A model scores only days it has not learnt from. Load later days, or train with an earlier --as-of."
 
 
 def versions(warehouse: Warehouse) -> list[dict[str, Any]]:
@@ -19,6 +23,24 @@ def find(warehouse: Warehouse, version: str) -> dict[str, Any]:
     if version not in known:
         raise FraudmartError(f"There is no model {version!r}. Stored models: {', '.join(known) or 'none'}.")
     return known[version]
+
+
+def redefined(warehouse: Warehouse, card: Card, then: definitions.Definitions | None = None) -> list[str]:
+    """What has changed since the model's training, so that its features would mean something else."""
+    now = definitions.present(warehouse, card.features)
+    lost = set(card.features) - set(feature_names(warehouse, card.target))
+    changed = definitions.changed(then or definitions.recall(warehouse, card.meaning), now)
+    return changed + [f"the feature {name}" for name in sorted(lost)]
+
+
+def is_current(warehouse: Warehouse, card: Card) -> bool:
+    return not redefined(warehouse, card)
+
+
+def read_card(warehouse: Warehouse, version: str) -> Card:
+    return Card.model_validate_json(
+        warehouse.value(f"select card from {warehouse.ml}.models where model_version = ?", version)
+    )
 
 
 def reigns(warehouse: Warehouse, target: Target) -> list[tuple[str, date]]:

@@ -6,8 +6,9 @@ from fraudmart_models import registry
 from fraudmart_models.succession import has_won
 from fraudmart_warehouse import gates
 from fraudmart_warehouse.build import is_stale
+from fraudmart_warehouse.doubts import doubts
 from fraudmart_warehouse.loading.inbox import waiting_files
-from fraudmart_warehouse.publish import FILE_NAME
+from fraudmart_warehouse.publish import FILE_NAME, results_state
 from fraudmart_warehouse.tables import input_tables
 from fraudmart_warehouse.warehouse import Warehouse
 
@@ -52,7 +53,10 @@ def _inputs(warehouse: Warehouse) -> Iterator[Line]:
                 yield f"{name}.{column}", "info", f"Missing, so {effect}."
     if engine.columns("raw.rejects") and (count := warehouse.value("select count(*) from raw.rejects")):
         yield "rejects", "info", f"{count:,} skipped rows are in raw.rejects."
-    if waiting := waiting_files(warehouse.workspace.inbox, lambda _: None):
+    misplaced: list[str] = []
+    waiting = waiting_files(warehouse.workspace.inbox, misplaced.append)
+    yield from (("inbox", "attention", each.removeprefix("Warning: ")) for each in misplaced)
+    if waiting:
         yield "inbox", "attention", f"{len(waiting)} files are waiting for `fraudmart run`."
 
 
@@ -64,11 +68,21 @@ def _progress(warehouse: Warehouse) -> Iterator[Line]:
         yield "features", "ok", f"{fresh['first_day']} to {fresh['last_day']}"
     if fresh["last_labelled_day"] and (lag := (fresh["last_day"] - fresh["last_labelled_day"]).days) > 7:
         yield "label feed", "attention", f"The latest report is {lag} days old, so FBP is null since then."
+    yield from (("inputs", "attention", each) for each in doubts(warehouse))
+    if missing := fresh.get("last_missing_day"):
+        yield "missing days", "info", f"{fresh['count_missing_days']} have no transactions, most recently {missing}."
+    if (decided := fresh.get("last_decision_day")) and decided < fresh["last_day"]:
+        yield "decision feed", "info", f"Nothing was blocked or warned after {decided}. Is a file missing?"
     if scored := fresh["last_scored_day"]:
         is_behind = scored != fresh["last_day"]
-        yield "scores", "attention" if is_behind else "ok", f"Up to {scored}" + ". Run `fraudmart score`." * is_behind
-    is_published = (warehouse.workspace.published / FILE_NAME).exists()
-    yield "published", *(("ok", f"published/{FILE_NAME}") if is_published else ("info", "Run `fraudmart publish`."))
+        yield "scores", "attention" if is_behind else "ok", f"Up to {scored}" + ". Run `fraudmart run`." * is_behind
+    file = warehouse.workspace.published / FILE_NAME
+    if not file.exists():
+        yield "published", "info", "Run `fraudmart publish`."
+    elif warehouse.mark("published") != results_state(warehouse):
+        yield "published", "attention", "It is behind the warehouse. Run `fraudmart run`."
+    else:
+        yield "published", "ok", file.relative_to(warehouse.workspace.root).as_posix()
 
 
 def _models(warehouse: Warehouse) -> Iterator[Line]:
@@ -78,7 +92,9 @@ def _models(warehouse: Warehouse) -> Iterator[Line]:
     for each in active:
         version, subject = each["model_version"], f"{each['target']} {each['role']}"
         detail = f"{version}, {each['method']}, as of {each['as_of']}"
-        if each["is_anomaly"]:
+        if changes := registry.redefined(warehouse, registry.read_card(warehouse, version)):
+            yield subject, "attention", f"{detail}. It cannot score, after a change to {', '.join(changes)}."
+        elif each["is_anomaly"]:
             yield subject, "info", f"{detail}. An anomaly model: there were too few labels."
         elif each["role"] == "challenger" and has_won(each):
             yield subject, "attention", f"{detail}. It beats the champion: `fraudmart models promote {version}`."
@@ -94,7 +110,8 @@ def _models(warehouse: Warehouse) -> Iterator[Line]:
         )
         if shifted:
             names = ", ".join(row["feature"] for row in shifted[:5])
-            yield "drift", "attention", f"{len(shifted)} measures of {version} have shifted, most of all {names}."
+            advice = "If risk.model_performance falls too, train again."
+            yield "drift", "info", f"This week differs from the training of {version}, most in {names}. {advice}"
 
 
 def _runs(warehouse: Warehouse) -> Iterator[Line]:
@@ -103,6 +120,6 @@ def _runs(warehouse: Warehouse) -> Iterator[Line]:
         state = "ok" if run["run_outcome"] == "succeeded" else "attention"
         cause = (run["message"] or "").partition("\n")[0]
         yield "last run", state, f"{run['run_outcome']} ({run['started_at']:%Y-%m-%d %H:%M} UTC). {cause}".strip()
-    if warehouse.mark("gate") == "closed":
-        for each in gates.failures(warehouse):
-            yield "gate", "attention", gates.describe(each)
+    if gates.is_closed(warehouse):
+        for line in gates.describe(gates.unsettled(warehouse, gates.every_failure(warehouse))):
+            yield "gate", "attention", line

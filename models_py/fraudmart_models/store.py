@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 import numpy as np
 
 from fraudmart_models.card import Card
-from fraudmart_models.features import feature_names, meaning
 from fraudmart_models.methods.storage import Frozen
 from fraudmart_models.model import Model
+from fraudmart_warehouse import definitions
 from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.warehouse import Warehouse
 
@@ -33,6 +33,7 @@ def save(warehouse: Warehouse, model: Model, reference_rows: np.ndarray) -> None
         "reference": reference.getvalue(),
         "trained_at": datetime.now(UTC).replace(tzinfo=None),
     }
+    definitions.remember(warehouse, card.meaning, definitions.present(warehouse, card.features))
     warehouse.engine.append(f"{warehouse.ml}.models", [row])
 
 
@@ -47,15 +48,3 @@ def load(warehouse: Warehouse, version: str) -> Model:
             "upgraded. Go back to the earlier library, or train a new model and promote it."
         )
     return model
-
-
-def is_current(warehouse: Warehouse, card: Card) -> bool:
-    """Whether the features still mean what they meant in the model's training."""
-    present = set(feature_names(warehouse, card.target))
-    return present.issuperset(card.features) and card.meaning == meaning(warehouse, card.features)
-
-
-def read_card(warehouse: Warehouse, version: str) -> Card:
-    return Card.model_validate_json(
-        warehouse.value(f"select card from {warehouse.ml}.models where model_version = ?", version)
-    )

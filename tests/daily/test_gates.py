@@ -24,6 +24,7 @@ def test_a_broken_feed_keeps_yesterdays_output_until_it_is_accepted(bank_copy, n
     assert complaint in refusal
     assert f"fraudmart run --accept {DAY}" in refusal
     cli(bank_copy, "run", code=3)
+    cli(bank_copy, "score", code=3)
     cli(bank_copy, "publish", code=3)
     assert file.read_bytes() == yesterday
     assert table(bank_copy, "select max(day) from risk.transaction_risk").item() == DAY - timedelta(1)
@@ -54,6 +55,29 @@ def test_the_rest_of_a_day_opens_the_gate_and_a_far_date_can_be_taken_back(bank_
         transactions
     )
     assert table(bank_copy, "select distinct as_of from risk.drop_risk").item() == DAY + timedelta(1)
+
+
+def test_a_late_day_is_judged_and_an_accepted_one_only_once(bank_copy, next_day):
+    transactions = next_day["transactions"]
+    after = transactions.with_columns(pl.col("occurred_at") + timedelta(1), pl.col("transaction_id") + "+")
+    deliver(bank_copy, {"transactions": after}, "after the gap")
+    cli(bank_copy, "run", "--accept", DAY + timedelta(1))
+    assert f"1 have no transactions, most recently {DAY}" in cli(bank_copy, "status").out
+
+    in_cents = transactions.with_columns(pl.col("amount") * 100)
+    deliver(bank_copy, {"transactions": in_cents.slice(1)}, "late")
+    assert f"{DAY} transactions, amount: seems to have changed its unit" in cli(bank_copy, "run", code=3).err
+    cli(bank_copy, "run", "--accept", DAY + timedelta(1))
+    deliver(bank_copy, {"transactions": in_cents.head(1)}, "later still")
+    assert "Scored 1 transactions" in cli(bank_copy, "run").err
+
+
+def test_one_row_with_the_wrong_month_does_not_move_now(bank_copy, next_day):
+    typo = next_day["transactions"].head(1).with_columns(pl.col("occurred_at") + timedelta(28))
+    deliver(bank_copy, {"transactions": typo}, "typo")
+    refusal = cli(bank_copy, "run", code=3).err
+    assert f"{DAY + timedelta(28)} transactions, rows: has collapsed: 1 against" in refusal
+    assert refusal.count("transactions,") == 1
 
 
 def test_labels_and_decisions_are_watched_too(tmp_path):

@@ -91,3 +91,8 @@ thaw(Frozen("xgboost", bytes(booster.save_raw("ubj")), None))(X)
 print(sorted({"imblearn", "skops", "onnx", "onnxruntime", "skl2onnx", "plotly"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True, cwd=tmp_path).strip() == "[]"
+
+
+def test_a_long_boosting_keeps_its_onnx_form():
+    X = np.random.default_rng(0).normal(size=(300, 3)).astype(np.float32)
+    assert freeze(fit(Recipe(), X, (X[:, 0] > 0).astype(int), rounds=450), X).onnx

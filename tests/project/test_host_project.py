@@ -1,14 +1,16 @@
 """An analytics engineer's own dbt project, with its own tables, a feature and a rule, and no file loading."""
 
+import shutil
 import subprocess
 import sys
+from copy import deepcopy
 from datetime import datetime, timedelta
 from pathlib import Path
 
 import duckdb
 import polars as pl
 import yaml
-from support import AS_OF, BANK, cli, query, simulated, table
+from support import AS_OF, BANK, cli, configure, query, simulated, table
 
 from fraudmart_warehouse.package import PACKAGE
 from fraudmart_warehouse.workspace import Workspace
@@ -44,7 +46,8 @@ FILES = {
             "vars": {"fraudmart": SETTINGS},
         }
     ),
-    "profiles.yml": "bank: {target: prod, outputs: {prod: {type: duckdb, path: bank.duckdb, schema: analytics}}}",
+    "profiles.yml": """bank: {target: prod, outputs: {
+        prod: {type: duckdb, path: bank.duckdb, schema: analytics}, dev: {type: duckdb, path: dev.duckdb}}}""",
     "packages.yml": yaml.safe_dump({"packages": [{"local": str(PACKAGE)}]}),
     # The same name as one of the package's models.
     "models/stg_transactions.sql": "select * from core.postings",
@@ -59,7 +62,7 @@ def dbt(folder, command):
     assert done.returncode == 0, done.stdout[-3000:]
 
 
-def test_from_dbt_build_to_scores(tmp_path):
+def test_from_dbt_build_to_scores(tmp_path, monkeypatch):
     frames = simulated(BANK)
     frauds = frames["labels"].filter(outcome="fraud").unique("transaction_id")
     postings = frames["transactions"].select(
@@ -110,3 +113,24 @@ def test_from_dbt_build_to_scores(tmp_path):
     assert precision["rooted_device"] == 1
     assert "fan_in" not in precision
     assert (workspace.published / "fraudmart.duckdb").exists()
+
+    # A newly translated code changes nothing that the model knows. Another column does.
+    inputs = deepcopy(SETTINGS["inputs"])
+    inputs["transactions"]["values"]["kind"]["CHQ"] = "other"
+    configure(workspace, inputs=inputs)
+    assert "cannot score" not in cli(workspace, "status").out
+    inputs["transactions"]["columns"]["payee_id"] = "Kunde"
+    configure(workspace, inputs=inputs)
+    assert "a change to inputs.transactions.columns.payee_id" in cli(workspace, "status").out
+
+    # Another target has its own schemas and its own published file.
+    published = (workspace.published / "fraudmart.duckdb").read_bytes()
+    shutil.copy(tmp_path / "bank.duckdb", tmp_path / "dev.duckdb")
+    with duckdb.connect(tmp_path / "dev.duckdb") as database:
+        database.execute("drop schema raw cascade; delete from core.postings where booked > '2025-01-05'")
+    with monkeypatch.context() as patch:
+        patch.setenv("DBT_ENGINE_TARGET", "dev")
+        cli(workspace, "publish")
+    assert (workspace.published / "dev/fraudmart.duckdb").exists()
+    assert (workspace.published / "fraudmart.duckdb").read_bytes() == published
+    assert "transaction-0001" in cli(workspace, "models", "list").out

@@ -1,7 +1,10 @@
+import subprocess
+import sys
+
 import pytest
 from support import cli, configure, query
 
-from fraudmart_warehouse.tables import input_tables
+from fraudmart_warehouse.tables import FORMAT_VERSION, input_tables
 
 
 def test_init_makes_every_input_table_empty(workspace):
@@ -16,6 +19,7 @@ def test_init_makes_every_input_table_empty(workspace):
         ({"alert_buget": 5}, "alert_buget: there is no such setting"),
         ({"timezone": "Mars/Olympus"}, "'Mars/Olympus' is not a time zone"),
         ({"label_maturity_days": -1}, "label_maturity_days: Input should be greater"),
+        ({"inputs": {"lables": {"table": "x"}}}, "lables is none of transactions"),
         ({"policy_goal": "fbp_target"}, "set fbp_target too"),
     ],
 )
@@ -43,10 +47,30 @@ def test_sql_keeps_every_digit_and_every_column(workspace):
 
 def test_a_later_format_is_refused(workspace):
     with workspace.open() as warehouse:
-        assert warehouse.mark("format_version") == "1"
-        warehouse.set_mark("format_version", "2")
+        assert warehouse.mark("format_version") == str(FORMAT_VERSION)
+        warehouse.set_mark("format_version", str(FORMAT_VERSION + 1))
     assert "Upgrade fraudmart" in cli(workspace, "build", code=1).err
 
 
 def test_a_folder_that_is_no_workspace_says_so(tmp_path):
     assert "Run `fraudmart init`" in cli(tmp_path, "run", code=1).err
+
+
+def test_another_projects_dbt_variables_are_not_followed(workspace, monkeypatch):
+    for name in ("PROFILES_DIR", "PROFILE", "ENGINE_TARGET", "TARGET_PATH"):
+        monkeypatch.setenv(f"DBT_{name}", "/")
+    cli(workspace, "build")
+    assert workspace.manifest_file.exists()
+
+
+def test_a_run_waits_for_a_reader_of_the_warehouse(workspace):
+    script = "import duckdb, sys, time; held = duckdb.connect(sys.argv[1], True); print(flush=True); time.sleep(3)"
+    with subprocess.Popen([sys.executable, "-c", script, workspace.database_file], stdout=subprocess.PIPE) as reader:
+        reader.stdout.readline()
+        assert "Another program" in cli(workspace, "run", code=4).err
+        with workspace.open(wait_seconds=60) as warehouse:
+            assert warehouse.format_version == FORMAT_VERSION
+
+
+def test_the_version(tmp_path):
+    assert cli(tmp_path, "--version").out.startswith("fraudmart 0.")

@@ -6,7 +6,7 @@ import duckdb
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
-from support import query, table
+from support import cli, query, table
 
 COMMENTS = "select table_name, column_name, comment from duckdb_columns() where schema_name = 'risk' order by all"
 OLD_CLIENT = """
@@ -78,3 +78,15 @@ def test_sqlalchemy_reads_it_with_an_old_client(small_bank, tmp_path):
     subprocess.run([python, "-m", "pip", "install", "--quiet", "--no-compile", *wanted], check=True)
     answer = subprocess.check_output([python, "-c", OLD_CLIENT, published(small_bank)], text=True)
     assert answer.split() == ["1.1.3", str(table(small_bank, COMMENTS)["table_name"].n_unique()), "200.0"]
+
+
+def test_a_tool_that_wrote_to_the_old_file_does_not_spoil_the_new_one(bank_copy):
+    file = published(bank_copy)
+    ask_and_die = "import duckdb, os, sys; held = duckdb.connect(sys.argv[1]); held.execute(sys.argv[2]); os._exit(0)"
+    statements = "create table notes (a text); checkpoint; insert into notes values ('x')"
+    subprocess.run([sys.executable, "-c", ask_and_die, file, statements], check=True)
+    cli(bank_copy, "score", "--from", table(bank_copy, "select last_day from risk.freshness").item())
+    assert "behind the warehouse" in cli(bank_copy, "status").out
+    cli(bank_copy, "publish")
+    assert len(ask(file, "from risk.freshness")) == 1
+    assert "behind the warehouse" not in cli(bank_copy, "status").out

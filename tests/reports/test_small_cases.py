@@ -106,7 +106,7 @@ def test_psd2_counts_what_was_executed(small_bank):
 
 def test_freshness(small_bank):
     assert values(small_bank, "from risk.freshness") == [
-        ("2025-02-03", "2025-02-04", "2025-01-29", "2025-02-02", None, 3, 60)
+        ("2025-02-03", "2025-02-04", "2025-01-29", "2025-02-02", None, 3, 60, 0, None, "2025-02-01")
     ]
 
 

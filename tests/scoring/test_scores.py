@@ -71,7 +71,9 @@ def test_late_rows_are_scored_once_and_leave_the_record_alone(bank_copy):
 
 def test_a_model_is_never_fed_redefined_features(bank_copy):
     configure(bank_copy, small_cash_amount=50)
-    assert f"fraudmart train --as-of {TOMORROW}" in cli(bank_copy, "score", code=1).err
+    refusal = cli(bank_copy, "score", code=1).err
+    assert f"a change to small_cash_amount. Undo the change, or run `fraudmart train --as-of {TOMORROW}`" in refusal
+    assert "cannot score, after a change to small_cash_amount" in cli(bank_copy, "status").out
     configure(bank_copy, small_cash_amount=20)
     assert "Scored 0 transactions" in cli(bank_copy, "score").err
 

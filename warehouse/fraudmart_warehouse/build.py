@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 
 from fraudmart_warehouse import package
+from fraudmart_warehouse.doubts import doubts
 from fraudmart_warehouse.tables import input_tables
 from fraudmart_warehouse.warehouse import Warehouse
 
@@ -27,8 +28,6 @@ def build(warehouse: Warehouse, progress: Progress, full_refresh: bool = False) 
     if is_same_project and warehouse.mark("data") == data and workspace.manifest_file.exists():
         return False
 
-    from fraudmart_warehouse.dbt import invoke
-
     progress("Building features")
     arguments = ["build", "--exclude-resource-type=unit_test"]
     if workspace.is_host:
@@ -40,9 +39,12 @@ def build(warehouse: Warehouse, progress: Progress, full_refresh: bool = False) 
     if full_refresh:
         arguments += ["--full-refresh"]
     warehouse.close()
-    invoke(workspace.root, arguments, lambda model: progress(f"  {model}"))
+    workspace.dbt(arguments, lambda model: progress(f"  {model}"))
+    warehouse.find_schemas()
     warehouse.set_mark("project", project)
     warehouse.set_mark("data", data)
+    for problem in doubts(warehouse):
+        progress(f"Warning: {problem}")
     return True
 
 

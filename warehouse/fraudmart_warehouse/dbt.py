@@ -29,6 +29,8 @@ def invoke(root: Path, arguments: list[str], on_built: Callable[[str], None] | N
 
     with chdir(root), _released():
         outcome = dbtRunner(callbacks=[follow]).invoke([*arguments, *QUIET, "--project-dir=."])
+    if isinstance(outcome.exception, KeyboardInterrupt):
+        raise outcome.exception
     if outcome.exception:
         raise BuildError(f"dbt could not run in {root}:\n{outcome.exception}")
     if not outcome.success:

@@ -1,6 +1,7 @@
-"""Finds the database of a team's own dbt project, without the seconds that importing dbt takes."""
+"""Finds the target of a team's own dbt project, without the seconds that importing dbt takes."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import TemplateError
@@ -10,18 +11,31 @@ from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.package import read_yaml
 
 
-def profile_database(root: Path, profile_name: str) -> Path:
-    """The DuckDB file of the project's target, looked up in the order that dbt uses."""
-    chosen = os.environ.get("DBT_PROFILES_DIR")
+@dataclass(frozen=True)
+class Target:
+    name: str
+    is_default: bool
+    database: Path
+
+
+def find_target(root: Path, profile_name: str, needs_path: bool) -> Target:
+    """Looked up in the order that dbt uses."""
+    chosen, profile_name = _dbt_variable("PROFILES_DIR"), _dbt_variable("PROFILE") or profile_name
     folder = root / chosen if chosen else root if (root / "profiles.yml").exists() else Path.home() / ".dbt"
     try:
         profile = read_yaml(folder / "profiles.yml")[profile_name]
-        target = os.environ.get("DBT_TARGET") or _rendered(profile.get("target", "default"))
-        return root / Path(_rendered(profile["outputs"][target]["path"])).expanduser()
+        default = _rendered(profile.get("target", "default"))
+        name = _dbt_variable("TARGET") or default
+        path = _rendered(profile["outputs"][name]["path"]) if needs_path else ""
     except (OSError, KeyError, TemplateError) as error:
         raise FraudmartError(
-            f"Found no DuckDB `path` for the profile {profile_name} in {folder / 'profiles.yml'}: {error}"
+            f"Found no target with a DuckDB `path` for the profile {profile_name} in {folder / 'profiles.yml'}: {error}"
         ) from error
+    return Target(name, name == default, root / Path(path).expanduser())
+
+
+def _dbt_variable(name: str) -> str | None:
+    return os.environ.get(f"DBT_ENGINE_{name}") or os.environ.get(f"DBT_{name}")
 
 
 def _rendered(value: str) -> str:

@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import date, timedelta
 from pathlib import Path
 
 import duckdb
@@ -25,13 +25,33 @@ def publish(warehouse: Warehouse) -> Path:
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
     try:
-        _write(warehouse, draft)
+        kept_until = _start_from_last_file(warehouse, draft)
+        _write(warehouse, draft, kept_until)
         for file in sorted(draft.glob("*.parquet")):
             put_in_place(file, folder / "parquet" / file.name)
+        # A BI tool that wrote to the old file leaves a log of it, which DuckDB would replay on the new one.
+        (folder / f"{FILE_NAME}.wal").unlink(missing_ok=True)
         put_in_place(draft / FILE_NAME, folder / FILE_NAME)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+    with warehouse.engine.atomic():
+        warehouse.set_mark("published_file", _stamp(warehouse))
+        warehouse.set_mark("outdated_from", str(date.max))
+        warehouse.set_mark("published", results_state(warehouse))
     return folder / FILE_NAME
+
+
+def outdate(warehouse: Warehouse, first: date) -> None:
+    """Call this before the scores of any day from `first` on change."""
+    warehouse.set_mark("outdated_from", min(str(first), warehouse.mark("outdated_from") or str(first)))
+    warehouse.set_mark("scored", str(warehouse.value("select count(*) from raw.marks")))
+
+
+def results_state(warehouse: Warehouse) -> str:
+    """Differs whenever there could be something new to score or publish."""
+    tables = [f"{warehouse.state}.builds", *(f"{warehouse.ml}.{name}" for name in ("models", "model_events"))]
+    sizes = [warehouse.value(f"select count(*) from {table}") for table in tables]
+    return repr([*sizes, warehouse.mark("project"), warehouse.mark("scored")])
 
 
 def put_in_place(draft: Path, target: Path) -> None:
@@ -41,16 +61,40 @@ def put_in_place(draft: Path, target: Path) -> None:
     draft.replace(target)
 
 
-def _write(warehouse: Warehouse, folder: Path) -> None:
+def _stamp(warehouse: Warehouse) -> str:
+    status = (warehouse.workspace.published / FILE_NAME).stat()
+    return f"{status.st_size} {status.st_mtime_ns} {warehouse.mark('project')}"
+
+
+def _start_from_last_file(warehouse: Warehouse, draft: Path) -> str | None:
+    """Copying a file is ten times as quick as writing its scores again. Returns the day up to which they still hold."""
+    file = warehouse.workspace.published / FILE_NAME
+    if not file.exists() or warehouse.mark("published_file") != _stamp(warehouse):
+        return None
+    shutil.copyfile(file, draft / FILE_NAME)
+    return warehouse.mark("outdated_from")
+
+
+def _write(warehouse: Warehouse, folder: Path, kept_until: str | None) -> None:
     engine = warehouse.engine
     views = [node for node in warehouse.workspace.nodes().values() if node["fqn"][:2] == ["fraudmart", "risk"]]
+    last_scored = warehouse.value(f"select max(day) from {warehouse.ml}.scored_days") or date(1900, 1, 1)
+    in_window = f"> date '{last_scored - timedelta(warehouse.settings.publish_days)}'"
     with _draft_database(engine, folder / FILE_NAME) as writer:
         for view in views:
-            table, query = f"draft.risk.{view['name']}", _query(warehouse, view["name"])
+            name = view["name"]
+            table, statement = f"draft.risk.{name}", f"create or replace table draft.risk.{name} as"
+            wanted = f"{WINDOWED[name]} {in_window}" if name in WINDOWED else "true"
+            if name == "transaction_risk" and kept_until:
+                writer.execute(f"delete from {table} where not (day {in_window} and day < date '{kept_until}')")
+                ((first, last),) = writer.execute(f"select min(day), max(day) from {table}").fetchall()
+                wanted += f" and (day < date '{first}' or day > date '{last}')" if first else ""
+                statement = f"insert into {table}"
+            query = f"select * from {warehouse.risk}.{name} where {wanted}"
             if not isinstance(engine, DuckEngine):
                 writer.register("fetched", engine.read(query))
                 query = "from fetched"
-            writer.execute(f"create table {table} as {query}")
+            writer.execute(f"{statement} {query}")
             comments = [f"comment on table {table} is {text(view['description'])}"] + [
                 f"comment on column {table}.{quoted(column)} is {text(details['description'])}"
                 for column, details in view["columns"].items()
@@ -60,20 +104,13 @@ def _write(warehouse: Warehouse, folder: Path) -> None:
                 writer.execute(f"copy {table} to {text(folder / (view['name'] + '.parquet'))}")
 
 
-def _query(warehouse: Warehouse, view: str) -> str:
-    everything = f"select * from {warehouse.risk}.{view}"
-    last_scored = view in WINDOWED and warehouse.value(f"select max(day) from {warehouse.ml}.scored_days")
-    if not last_scored:
-        return everything
-    return f"{everything} where {WINDOWED[view]} > date '{last_scored - timedelta(warehouse.settings.publish_days)}'"
-
-
 @contextmanager
 def _draft_database(engine: Engine, path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     """A connection with the new file attached as `draft`. On DuckDB it also sees the warehouse."""
     with engine.connection.cursor() if isinstance(engine, DuckEngine) else duckdb.connect() as writer:
         # BI drivers embed older DuckDB releases, which cannot open a newer storage format.
-        writer.execute(f"attach {text(path)} as draft (storage_version 'v1.0.0'); begin; create schema draft.risk")
+        writer.execute(f"attach {text(path)} as draft (storage_version 'v1.0.0')")
+        writer.execute("begin; create schema if not exists draft.risk")
         yield writer
         # Detaching alone would pass over a checkpoint that failed, as on a full disk.
         writer.execute("commit; checkpoint draft; detach draft")

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.package import PACKAGE, read_yaml
+from fraudmart_warehouse.tables import input_tables
 
 Count = Annotated[int, Field(gt=0)]
 Money = Annotated[float, Field(ge=0)]
@@ -29,7 +30,7 @@ class ExistingTable(_Strict):
     table: str | None = None
     arrived_at: str | None = None
     columns: dict[str, str] = {}
-    values: dict[str, dict[str | int, str]] = {}
+    values: dict[str, dict[str | bool | int, str | bool]] = {}
 
 
 class Settings(_Strict):
@@ -86,6 +87,13 @@ class Settings(_Strict):
         except (KeyError, ValueError, OSError):
             raise ValueError(f"{name!r} is not a time zone; use a name such as Europe/Berlin") from None
         return name
+
+    @field_validator("inputs")
+    @classmethod
+    def _are_input_tables(cls, inputs: dict[str, ExistingTable]) -> dict[str, ExistingTable]:
+        if unknown := inputs.keys() - input_tables().keys():
+            raise ValueError(f"{min(unknown)} is none of {', '.join(input_tables())}")
+        return inputs
 
     @model_validator(mode="after")
     def _goal_has_its_figure(self) -> Self:

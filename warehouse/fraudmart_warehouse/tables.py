@@ -5,7 +5,7 @@ from functools import cache
 
 from fraudmart_warehouse.package import PACKAGE, read_yaml
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)

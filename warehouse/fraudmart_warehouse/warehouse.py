@@ -28,18 +28,19 @@ class Warehouse:
         self.workspace = workspace
         self.settings = workspace.settings
         self._read_only = read_only
-        # A host project names its own schemas. Each of our folders is one schema.
-        ours = (
-            [node for node in workspace.nodes().values() if node["fqn"][0] == "fraudmart"] if workspace.is_host else []
-        )
-        names = {node["fqn"][1]: node["schema"] for node in ours}
-        for schema in SCHEMAS:
-            setattr(self, schema, names.get(schema, schema))
+        self.find_schemas()
         try:
             self._check_format()
         except BaseException:
             self.close()
             raise
+
+    def find_schemas(self) -> None:
+        """A host project names its own schemas, and a build may find that it has renamed them."""
+        nodes = self.workspace.nodes().values() if self.workspace.is_host else ()
+        names = {node["fqn"][1]: node["schema"] for node in nodes if node["fqn"][0] == "fraudmart"}
+        for schema in SCHEMAS:
+            setattr(self, schema, names.get(schema, schema))
 
     @cached_property
     def engine(self) -> Engine:
@@ -65,20 +66,24 @@ class Warehouse:
     def mark(self, name: str) -> str | None:
         if not self.engine.columns("raw.marks"):
             return None
-        return self.value(f"select value from raw.marks where name = '{name}' order by sequence desc limit 1")
+        name = self.engine.text(name)
+        return self.value(f"select value from raw.marks where name = {name} order by sequence desc limit 1")
 
     def set_mark(self, name: str, value: str) -> None:
+        if self.mark(name) == value:
+            return
         sequence = self.value("select coalesce(max(sequence), 0) + 1 from raw.marks")
         self.engine.append("raw.marks", [{"sequence": sequence, "name": name, "value": value}])
 
     def _check_format(self) -> None:
         version = self.mark("format_version")
+        self.format_version = int(version or FORMAT_VERSION)
         if version is None and not self._read_only:
             with self.engine.atomic():
                 for relation, columns in python_tables().items():
                     self.engine.create(relation, columns)
                 self.set_mark("format_version", str(FORMAT_VERSION))
-        elif version is not None and int(version) > FORMAT_VERSION:
+        elif self.format_version > FORMAT_VERSION:
             raise FraudmartError(
                 f"This warehouse has format {version}, and this fraudmart reads up to {FORMAT_VERSION}. "
                 "Upgrade fraudmart."

@@ -6,9 +6,10 @@ import re
 import shutil
 import socket
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from functools import cached_property, lru_cache
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
@@ -20,7 +21,7 @@ from fraudmart_warehouse.engines import Engine
 from fraudmart_warehouse.engines.duck import DuckEngine
 from fraudmart_warehouse.errors import BusyError, FraudmartError
 from fraudmart_warehouse.settings import read_settings, settings_with
-from fraudmart_warehouse.tables import input_tables
+from fraudmart_warehouse.tables import FORMAT_VERSION, input_tables
 from fraudmart_warehouse.warehouse import Warehouse
 
 TEMPLATE = Path(__file__).parent / "template"
@@ -43,13 +44,29 @@ class Workspace:
         self.root = root.resolve()
         self.project_file = self.root / "dbt_project.yml"
         self.inbox = self.root / "inbox"
-        self.published = self.root / "published"
-        self.manifest_file = self.root / "target" / "manifest.json"
         if not self.project_file.is_file():
             raise FraudmartError(f"{self.root} is not a workspace. Run `fraudmart init` there, or pass --workspace.")
         self.settings = read_settings(self.project_file)
         self.project = package.read_yaml(self.project_file)
         self.is_host = self.project.get("name") != "fraudmart_workspace"
+        self.published = self.root / "published"
+        self.database_file = self.root / "warehouse.duckdb"
+        self.manifest_file = self.root / "target" / "manifest.json"
+        # Options outrank the variables that may be set for another dbt project.
+        self._dbt_options = ["--profiles-dir=.", "--profile=fraudmart", f"--target={self.settings.engine}"]
+        if self.is_host:
+            self._follow_host()
+
+    def _follow_host(self) -> None:
+        """Each of a team's targets has its own schemas and results, which no other may overwrite."""
+        from fraudmart_warehouse.profiles import find_target
+
+        target = find_target(self.root, self.project.get("profile", ""), self.settings.engine == "duckdb")
+        self.database_file = target.database
+        self.manifest_file = self.root / "target" / "fraudmart" / target.name / "manifest.json"
+        self._dbt_options = []
+        if not target.is_default:
+            self.published /= target.name
 
     @classmethod
     def create(cls, root: Path, **settings: Any) -> Self:
@@ -86,20 +103,16 @@ class Workspace:
         if aimed != profile:
             file.write_text(aimed, "utf-8")
 
-    @cached_property
-    def database_file(self) -> Path:
-        if not self.is_host:
-            return self.root / "warehouse.duckdb"
-        from fraudmart_warehouse.profiles import profile_database
+    def dbt(self, arguments: list[str], on_built: Callable[[str], None] | None = None) -> None:
+        from fraudmart_warehouse.dbt import invoke
 
-        return profile_database(self.root, self.project["profile"])
+        artifacts = ["--write-json", f"--target-path={self.manifest_file.parent.relative_to(self.root)}"]
+        invoke(self.root, [*arguments, *self._dbt_options, *artifacts], on_built)
 
     def manifest(self) -> dict[str, Any]:
         if not self.manifest_file.exists():
-            from fraudmart_warehouse.dbt import invoke
-
             self.install_package()
-            invoke(self.root, ["parse"])
+            self.dbt(["parse"])
         return _read_json(self.manifest_file, self.manifest_file.stat().st_mtime_ns)
 
     def nodes(self) -> dict[str, dict[str, Any]]:
@@ -120,15 +133,39 @@ class Workspace:
     @contextmanager
     def open(self, wait_seconds: float = 0) -> Iterator[Warehouse]:
         """The warehouse, for writing. One process holds it at a time."""
-        with self._lock(wait_seconds), closing(Warehouse(self, read_only=False)) as warehouse:
+        deadline = time.monotonic() + wait_seconds
+        with self._lock(wait_seconds), closing(self._once_free(deadline)) as warehouse:
             if self.settings.engine == "spark":
                 from fraudmart_warehouse.loading.spark_batches import recover
 
                 recover(warehouse)
+            if warehouse.format_version < FORMAT_VERSION:
+                from fraudmart_warehouse.migrations import migrate
+
+                migrate(warehouse)
             yield warehouse
 
-    def read(self) -> closing[Warehouse]:
-        return closing(Warehouse(self, read_only=True))
+    @contextmanager
+    def read(self) -> Iterator[Warehouse]:
+        try:
+            warehouse = Warehouse(self, read_only=True)
+        except BusyError:
+            with self._lock(0):  # If one of our own commands is the cause, this names it.
+                raise
+        with closing(warehouse):
+            if warehouse.format_version < FORMAT_VERSION:
+                warehouse.close()
+                with self.open():
+                    pass
+            yield warehouse
+
+    def _once_free(self, deadline: float) -> Warehouse:
+        """Other programs hold the database without our lock."""
+        while time.monotonic() < deadline:
+            with suppress(BusyError):
+                return Warehouse(self, read_only=False)
+            time.sleep(0.5)
+        return Warehouse(self, read_only=False)
 
     @contextmanager
     def _lock(self, wait_seconds: float) -> Iterator[None]:

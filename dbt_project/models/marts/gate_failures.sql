@@ -1,5 +1,10 @@
 with
-    feeds as (select * from {{ ref("fraudmart", "feed_days") }} where value is not null),
+    -- Counted in days that have a value, so that a day after a gap, such as a mistyped one, is still compared.
+    feeds as (
+        select *, row_number() over (partition by feed, kind, measure order by day) as position
+        from {{ ref("fraudmart", "feed_days") }}
+        where value is not null
+    ),
 
     -- The same weekday where there are two of them, since weekends are quiet; otherwise the days just before.
     usual as (
@@ -20,7 +25,7 @@ with
             on today.feed = past.feed
             and today.kind = past.kind
             and today.measure = past.measure
-            and past.day between today.day - 28 and today.day - 1
+            and past.position between today.position - 28 and today.position - 1
         group by today.day, today.feed, today.kind, today.measure, today.value
         having count(*) >= 3
     ),

@@ -14,7 +14,7 @@ models:
       - {name: sampler, data_type: string}
       - {name: is_anomaly, data_type: boolean, description: "Trained without labels: its score is a rank, not a probability."}
       - {name: label_source, data_type: string, description: "labels, customer_labels or none."}
-      - {name: meaning, data_type: string, description: A hash of the features' definitions. The model scores only while it holds.}
+      - {name: meaning, data_type: string, description: Names the features' definitions at training. The model scores only while they hold.}
       - {name: card, data_type: string, description: "JSON: features, calibration, policy, training window and validation metrics."}
       - {name: format, data_type: string, description: "How `payload` is stored."}
       - {name: payload, data_type: binary}

@@ -1,3 +1,9 @@
+with
+    days as (
+        select *, {{ days_between("lag(day) over (order by day)", "day") }} - 1 as count_missing_before
+        from {{ ref("fraudmart", "calendar") }}
+    )
+
 select
     max(day) as last_day,
     max(day) + 1 as as_of,
@@ -5,5 +11,10 @@ select
     max(case when is_labelled then day end) as last_labelled_day,
     (select max(day) from {{ ref("fraudmart", "scored_days") }}) as last_scored_day,
     {{ var("label_maturity_days") | int }} as label_maturity_days,
-    {{ var("publish_days") | int }} as publish_days
-from {{ ref("fraudmart", "calendar") }}
+    {{ var("publish_days") | int }} as publish_days,
+    cast(coalesce(sum(count_missing_before), 0) as int) as count_missing_days,
+    max(case when count_missing_before > 0 then day - 1 end) as last_missing_day,
+    (
+        select max(day) from {{ ref("fraudmart", "feed_days") }} where measure = 'blocks and warnings' and value > 0
+    ) as last_decision_day
+from days

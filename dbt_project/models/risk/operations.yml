@@ -111,3 +111,6 @@ models:
       - {name: last_scored_day, description: The last day with scores}
       - {name: label_maturity_days, description: The age from which silence means genuine}
       - {name: publish_days, description: How many days of transaction_risk and alerts the published file holds}
+      - {name: count_missing_days, description: Days without transactions between the first and the last}
+      - {name: last_missing_day, description: The latest of them}
+      - {name: last_decision_day, description: The last day on which anything was blocked or warned}

@@ -56,6 +56,8 @@ def boost(
     else:
         booster = train(parameters, rows, rounds or ROUNDS_WITHOUT_VALIDATION)
     model.load_model(booster.save_raw("ubj"))
+    # The ONNX converter divides the trees by this to find the number of classes.
+    model.n_estimators = booster.num_boosted_rounds()
     return booster.num_boosted_rounds()
 
 

@@ -1,6 +1,6 @@
 """What a model validator asks for, as Markdown."""
 
-from fraudmart_models import features, registry, store
+from fraudmart_models import features, registry
 from fraudmart_models.methods.catalog import METHODS
 from fraudmart_models.reporting.views import Rows
 from fraudmart_models.reporting.wording import render
@@ -21,14 +21,14 @@ def _card(warehouse: Warehouse, version: str) -> str:
         query = f"select * from {relation} where model_version = ? and {where} order by {order}"
         return warehouse.engine.rows(query, [version])
 
-    model, card = registry.find(warehouse, version), store.read_card(warehouse, version)
+    model, card = registry.find(warehouse, version), registry.read_card(warehouse, version)
     return render(
         "card.md",
         model=model,
         card=card,
         method=METHODS.get(card.method),
         words=features.wording(warehouse, card.target, card.features),
-        is_current=store.is_current(warehouse, card),
+        is_current=registry.is_current(warehouse, card),
         is_simulated=warehouse.mark("origin") == "simulated",
         operating_points=rows(f"{warehouse.risk}.threshold_tradeoff", "threshold", "is_operating_point"),
         weeks=rows(f"{warehouse.risk}.model_performance", "week"),

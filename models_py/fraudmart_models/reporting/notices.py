@@ -15,9 +15,16 @@ def notices(views: Views) -> Iterator[str]:
         yield "No transactions have been loaded, so there is nothing to report."
         return
     if not labelled:
-        yield "There are no labels, so missed fraud and wrong blocks are unknown. Unknown does not mean none."
+        yield "There are no labels on these transactions, so missed fraud and wrong blocks are unknown, not zero."
     elif (last - labelled).days > LABEL_LAG_DAYS:
         yield f"The label feed ends on {long_date(labelled)}. Missed fraud after that day is unknown."
+    mature = next((row for row in views.recent if row["is_mature"] and row["fbp"] is not None), None)
+    if mature and not all(row["is_mature"] for row in views.recent):
+        yield (
+            "The figures at the top are for recent days, whose fraud is still being reported, so they are too low. "
+            f"On mature days, {long_date(mature['period'])} to {long_date(mature['period_end'])}, "
+            f"the {mature['policy']} policy's FBP was {mature['fbp']:,.1f}."
+        )
     if not views.champions:
         yield "No model has been trained, so only the bank's own system is reported."
     elif not scored:

@@ -6,6 +6,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from fraudmart_models.registry import NOTHING_TO_SCORE
 from fraudmart_models.reporting.views import Rows
 from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.publish import put_in_place
@@ -48,7 +49,7 @@ def read_queue(warehouse: Warehouse, day: date | None) -> Rows:
     scored = f"{warehouse.ml}.scored_days"
     days = [row["day"] for row in warehouse.engine.rows(f"select day from {scored}")] if warehouse.is_built() else []
     if not days:
-        raise FraudmartError("No day has been scored, so there is no queue. Run `fraudmart score`.")
+        raise FraudmartError(f"No day has been scored, so there is no queue. Run `fraudmart score`. {NOTHING_TO_SCORE}")
     if day and day not in days:
         raise FraudmartError(f"{day} has not been scored. Choose a scored day, from {min(days)} to {max(days)}.")
     return warehouse.engine.rows(

@@ -27,7 +27,7 @@ class Lineup:
 
     def __init__(self, warehouse: Warehouse) -> None:
         self.load = cache(lambda version: store.load(warehouse, version))
-        self._is_current = cache(lambda version: store.is_current(warehouse, store.read_card(warehouse, version)))
+        self._is_current = cache(lambda version: registry.is_current(warehouse, registry.read_card(warehouse, version)))
         self._reigns = {target: registry.reigns(warehouse, target) for target in TARGETS}
         self._challengers = {
             each["target"]: (each["model_version"], each["as_of"])
@@ -39,9 +39,10 @@ class Lineup:
         for version, _ in (held[0] for held in self._reigns.values() if held):
             if not self._is_current(version):
                 next_day = warehouse.value(f"select max(day) + 1 from {warehouse.ml}.scored_days")
+                changes = ", ".join(registry.redefined(warehouse, registry.read_card(warehouse, version)))
                 raise FraudmartError(
-                    f"A setting, seed or feature has changed since {version} was trained, so its inputs would mean "
-                    "something else. Undo the change, or run "
+                    f"The inputs of {version} would mean something else than in training, after a change to {changes}. "
+                    "Undo the change, or run "
                     f"`fraudmart train{f' --as-of {next_day}' if next_day else ''}`."
                 )
         self.first_day = self._reigns["transaction"][0][1]

@@ -8,12 +8,14 @@ from itertools import groupby
 import pyarrow as pa
 
 from fraudmart_models.features import TARGETS, Target, inputs, select_list
+from fraudmart_models.registry import NOTHING_TO_SCORE
 from fraudmart_models.scoring.batches import FOR_POLICIES, KEPT, score_customers, score_transactions
 from fraudmart_models.scoring.drift import count_bins
 from fraudmart_models.scoring.lineup import Lineup, Pair
 from fraudmart_models.scoring.queue import fill_queues
 from fraudmart_warehouse.build import Progress, follow_scores
 from fraudmart_warehouse.errors import FraudmartError
+from fraudmart_warehouse.publish import outdate
 from fraudmart_warehouse.warehouse import Warehouse
 
 # A span's scores are written in one transaction.
@@ -49,10 +51,18 @@ def score(warehouse: Warehouse, progress: Progress, first: date | None = None, l
 
     count_scored = 0
     next_queue = max(marked) + timedelta(1) if marked else start
-    for span in _spans(due, lineup):
+    spans = _spans(due, lineup)
+    if spans:
+        outdate(warehouse, spans[0][0].day)
+    for span in spans:
         progress(f"Scoring {span[0].day}" + (f" to {span[-1].day}" if len(span) > 1 else ""))
         count_scored += _score_span(warehouse, lineup, span, next_queue)
     _score_tomorrow(warehouse, lineup)
+    progress(f"Scored {count_scored:,} transactions.")
+    if not (marked or spans):
+        progress(NOTHING_TO_SCORE)
+    elif passed_over := [each.day for each in due if not lineup.versions("transaction", each.day)[0]]:
+        progress(f"Not scored, as every usable model has learnt from them: {passed_over[0]} to {passed_over[-1]}.")
     return count_scored
 
 
@@ -88,7 +98,7 @@ def _spans(due: list[Day], lineup: Lineup) -> list[list[Day]]:
 def _forget(warehouse: Warehouse, first: date, last: date) -> None:
     tables = {"scored_days": "day", "alerts": "alert_date", "transaction_scores": "day", "drop_scores": "as_of"}
     with warehouse.engine.atomic():
-        warehouse.set_mark("rescored", f"{warehouse.value('select count(*) from raw.marks')}: {first} to {last}")
+        outdate(warehouse, first)
         for table, column in tables.items():
             warehouse.engine.replace_days(f"{warehouse.ml}.{table}", column, first, last, None)
 
@@ -111,9 +121,10 @@ def _score_span(warehouse: Warehouse, lineup: Lineup, span: list[Day], next_queu
 
 def _add_drop_scores(warehouse: Warehouse, pair: Pair, first: date, last: date) -> None:
     scores, in_span = f"{warehouse.ml}.drop_scores", f"as_of between date '{first}' and date '{last}'"
-    unscored = f"""
-        select f.customer_id, f.as_of, {select_list(warehouse, pair.features)} from {inputs(warehouse, "drop")} as f
-        where f.{in_span} and not exists (
+    unscored = f"""select f.customer_id, f.as_of, {select_list(warehouse, pair.features)}
+        from {inputs(warehouse, "drop")} as f where f.{in_span}"""
+    if warehouse.value(f"select 1 from {scores} where {in_span} limit 1"):
+        unscored += f""" and not exists (
             select 1 from {scores} as s where s.{in_span} and s.customer_id = f.customer_id and s.as_of = f.as_of
         )"""
     warehouse.engine.append_mapped(scores, unscored, partial(score_customers, pair))
@@ -125,9 +136,7 @@ def _score_tomorrow(warehouse: Warehouse, lineup: Lineup) -> None:
     if last_day and (pair := lineup.pair("drop", tomorrow := last_day + timedelta(1))):
         with warehouse.engine.atomic():
             warehouse.engine.replace_days(f"{warehouse.ml}.drop_scores", "as_of", tomorrow, date.max, None)
-            everyone = f"""select f.customer_id, f.as_of, {select_list(warehouse, pair.features)}
-                from {inputs(warehouse, "drop")} as f where as_of = date '{tomorrow}'"""
-            warehouse.engine.append_mapped(f"{warehouse.ml}.drop_scores", everyone, partial(score_customers, pair))
+            _add_drop_scores(warehouse, pair, tomorrow, tomorrow)
 
 
 def _withdraw_moved(warehouse: Warehouse, first: date, last: date) -> None:

@@ -10,7 +10,7 @@ import polars as pl
 
 from fraudmart_models import bins
 from fraudmart_models.card import Card
-from fraudmart_models.features import TARGETS, Target, inputs, meaning, select_list
+from fraudmart_models.features import TARGETS, Target, inputs, select_list
 from fraudmart_models.methods.catalog import METHODS
 from fraudmart_models.methods.fitting import Recipe, fit
 from fraudmart_models.methods.storage import freeze
@@ -25,6 +25,7 @@ from fraudmart_models.training.examples import (
     unlabelled_examples,
 )
 from fraudmart_models.training.thresholds import fit_policy
+from fraudmart_warehouse import definitions
 from fraudmart_warehouse.build import Progress
 from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.warehouse import Warehouse
@@ -111,7 +112,7 @@ def _learn(
         **facts,
         method=recipe.model,
         sampler=recipe.sampler,
-        meaning=meaning(warehouse, names),
+        meaning=definitions.meaning_of(definitions.present(warehouse, names)),
         first_day=rows["day"][0],
         last_day=rows["day"][-1],
         count_rows=int(np.sum(~np.isnan(y))),

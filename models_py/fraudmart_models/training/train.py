@@ -53,8 +53,8 @@ def _reason_to_promote(warehouse: Warehouse, card: Card) -> str | None:
     version = registry.champion(warehouse, card.target)
     if version is None:
         return "the first model"
-    champion = store.read_card(warehouse, version)
-    if not store.is_current(warehouse, champion):
+    champion = registry.read_card(warehouse, version)
+    if not registry.is_current(warehouse, champion):
         return f"the features of {version} were redefined"
     if champion.is_anomaly and not card.is_anomaly:
         return "the first model with labels"

@@ -22,7 +22,7 @@ class Engine(Protocol):
         """A small result, as plain Python values."""
 
     def ask(self, sql: str) -> tuple[list[str], list[dict[str, Any]]]:
-        """A user's query: its column names, made unique, and its rows. Anything that could write is refused."""
+        """A user's query: its column names, made unique, and its rows. Other statements are refused."""
 
     def read(self, sql: str, parameters: Sequence[Any] = ()) -> pa.Table:
         """A bounded result, as Arrow."""

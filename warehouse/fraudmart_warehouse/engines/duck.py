@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
@@ -36,7 +37,7 @@ class DuckEngine:
         try:
             self.connection = duckdb.connect(path, read_only=read_only)
         except duckdb.IOException as error:
-            if "lock" not in str(error):
+            if not re.search("Could not set lock|already open in|used by another process", str(error)):
                 raise
             raise BusyError(
                 f"Another program has {path.name} open. Close it and try again; "
@@ -56,7 +57,10 @@ class DuckEngine:
     def ask(self, sql: str) -> tuple[list[str], list[dict[str, Any]]]:
         kinds = [statement.type for statement in self.connection.extract_statements(sql)]
         if kinds not in ([duckdb.StatementType.SELECT], [duckdb.StatementType.EXPLAIN]):
-            raise FraudmartError("The warehouse is read-only here: `sql` takes a single query, such as a select.")
+            raise FraudmartError(
+                "The warehouse is read-only here: `sql` takes a single query, such as a select. "
+                "A pivot must list its values, with `in (...)`."
+            )
         result = self.connection.execute(sql)
         names = unique_names([column[0] for column in result.description])
         return names, [dict(zip(names, row, strict=True)) for row in result.fetchall()]

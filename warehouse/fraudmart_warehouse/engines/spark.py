@@ -148,7 +148,7 @@ class SparkEngine:
                 raise
             raise BusyError(
                 "Another program has this workspace's Spark catalog open. Close it and try again; "
-                "BI tools should read published/fraudmart.duckdb."
+                f"BI tools should read published/fraudmart.duckdb.\n{str(error).splitlines()[0]}"
             ) from error
         # The catalog holds absolute paths, so a copy of the workspace would write into the original's tables.
         tables = root / "spark-warehouse" / "raw.db"
