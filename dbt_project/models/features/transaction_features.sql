@@ -1,4 +1,4 @@
-{{ config(materialized="by_day") }}
+{{ config(materialized="by_day", meta={"span_rows": 1200000}) }}
 
 {% set payee_profile = [
     "count_operations", "count_purchase", "share_purchase", "count_balance_inquiry", "count_balance_inquiry_3d",

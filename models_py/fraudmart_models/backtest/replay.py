@@ -91,12 +91,13 @@ def _score_period(
         from {inputs(warehouse, "transaction")} as f
         left join {warehouse.state}.cases as cases on f.transaction_id = cases.transaction_id
         where f.day {between} order by f.occurred_at, f.transaction_id"""
-    scored = []
+    scored, all_payees = [], pl.concat(payees) if payees else pl.DataFrame()
     for rows in map(frame, warehouse.engine.stream(query)):
         score = model.score(rows)
         found = {"score": pl.Series(score), "model": model.blocks(rows, score)}
         if drop_model and payees:
-            rows = rows.join(pl.concat(payees), ["payee_id", "day"], "left", maintain_order="left")
+            theirs = all_payees.filter(pl.col("day").is_between(rows["day"][0], rows["day"][-1]))
+            rows = rows.join(theirs, ["payee_id", "day"], "left", maintain_order="left")
             rows = with_unknown_payees(rows, drop_model)
             found |= {name: rows[name] for name in ("payee_drop_score", "paper_score") if name in rows.columns}
             found["hybrid"] = drop_model.blocks(rows, rows["payee_drop_score"].to_numpy())
