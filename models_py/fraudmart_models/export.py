@@ -15,8 +15,8 @@ from fraudmart_models import registry, store
 from fraudmart_models.features import TARGETS, inputs, wording
 from fraudmart_models.model import EPSILON, Model
 from fraudmart_warehouse.build import Progress
+from fraudmart_warehouse.drafts import put_in_place
 from fraudmart_warehouse.errors import FraudmartError
-from fraudmart_warehouse.publish import put_in_place
 from fraudmart_warehouse.warehouse import Warehouse
 
 # The scores are for one day. A second one's grace lets the online system outlive a late run.

@@ -1,12 +1,13 @@
 import shutil
 import subprocess
 import sys
+from datetime import timedelta
 
 import duckdb
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
-from support import cli, query, table
+from support import cli, configure, load_frames, query, table
 
 COMMENTS = "select table_name, column_name, comment from duckdb_columns() where schema_name = 'risk' order by all"
 OLD_CLIENT = """
@@ -90,3 +91,33 @@ def test_a_tool_that_wrote_to_the_old_file_does_not_spoil_the_new_one(bank_copy)
     cli(bank_copy, "publish")
     assert len(ask(file, "from risk.freshness")) == 1
     assert "behind the warehouse" not in cli(bank_copy, "status").out
+
+
+def test_kept_scores_equal_the_view_as_days_are_added_rescored_and_leave_the_window(bank_copy):
+    last = table(bank_copy, "select last_day from risk.freshness").item()
+
+    def check_after(*commands):
+        for command in (*commands, ["publish"]):
+            cli(bank_copy, *command)
+        window = "from risk.transaction_risk where day > (select max(day) - 10 from ml.scored_days) order by all"
+        assert_frame_equal(
+            ask(published(bank_copy), "from risk.transaction_risk order by all"), table(bank_copy, window)
+        )
+
+    configure(bank_copy, publish_days=10)
+    check_after()
+    check_after()
+    rows = table(
+        bank_copy, f"select transaction_id, occurred_at, customer_id, amount from state.ledger where day = '{last}'"
+    ).head(3)
+    for days in (-4, 2):
+        moved = rows.with_columns(pl.col("occurred_at") + timedelta(days), pl.col("transaction_id") + str(days))
+        load_frames(bank_copy, {"transactions": moved})
+        check_after(["score"])
+    # Taking back the last day brings older ones into the window again.
+    check_after(["unload", query(bank_copy, "select max(batch) as n from raw.loads")[0]["n"]], ["score"])
+    check_after(
+        ["train", "--as-of", last - timedelta(5)],
+        ["models", "promote", "transaction-0002"],
+        ["score", "--from", last - timedelta(2)],
+    )

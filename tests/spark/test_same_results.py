@@ -1,5 +1,6 @@
 """One bank with a late delivery, through both engines."""
 
+import json
 from contextlib import closing
 from datetime import timedelta
 
@@ -53,6 +54,14 @@ def test_late_rows_are_scored_and_every_policy_is_reported(banks):
     assert sorted(scored["transaction_id"]) == sorted(arrived["transaction_id"])
     assert scored["score"].n_unique() > 20
     assert set(published(spark, "risk.fbp_fpr_daily")["policy"]) == {"incumbent", "hybrid", "model"}
+
+
+def test_status_and_explain_agree(banks):
+    alert = query(banks[0], "select entity_id from risk.alerts order by alert_date, rank limit 1")[0]["entity_id"]
+    duck, spark = (json.loads(cli(each, "explain", alert, "--format", "json").out) for each in banks[:2])
+    assert [each["feature"] for each in spark] == [each["feature"] for each in duck] != []
+    duck, spark = (json.loads(cli(each, "status", "--format", "json").out) for each in banks[:2])
+    assert [(each["subject"], each["state"]) for each in spark] == [(each["subject"], each["state"]) for each in duck]
 
 
 def test_only_the_touched_days_are_rewritten(banks):

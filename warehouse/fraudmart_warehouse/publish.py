@@ -1,6 +1,5 @@
 """Writes the risk views to a file of their own, which BI tools may hold open while the warehouse is rebuilt."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import duckdb
 
+from fraudmart_warehouse.drafts import put_in_place
 from fraudmart_warehouse.engines import Engine
 from fraudmart_warehouse.engines.duck import DuckEngine, quoted, text
 from fraudmart_warehouse.warehouse import Warehouse
@@ -19,7 +19,6 @@ WINDOWED = {"transaction_risk": "day", "alerts": "alert_date"}
 
 
 def publish(warehouse: Warehouse) -> Path:
-    """Everything is written to the side and then renamed, so a reader sees the old file or the new one."""
     folder = warehouse.workspace.published
     draft = folder / ".draft"
     shutil.rmtree(draft, ignore_errors=True)
@@ -52,13 +51,6 @@ def results_state(warehouse: Warehouse) -> str:
     tables = [f"{warehouse.state}.builds", *(f"{warehouse.ml}.{name}" for name in ("models", "model_events"))]
     sizes = [warehouse.value(f"select count(*) from {table}") for table in tables]
     return repr([*sizes, warehouse.mark("project"), warehouse.mark("scored")])
-
-
-def put_in_place(draft: Path, target: Path) -> None:
-    with draft.open("r+b") as file:
-        os.fsync(file.fileno())
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft.replace(target)
 
 
 def _stamp(warehouse: Warehouse) -> str:

@@ -1,11 +1,8 @@
 """A workspace: one folder with the settings, the warehouse, the inbox and what is published."""
 
 import json
-import os
 import re
 import shutil
-import socket
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -20,6 +17,7 @@ from fraudmart_warehouse import package
 from fraudmart_warehouse.engines import Engine
 from fraudmart_warehouse.engines.duck import DuckEngine
 from fraudmart_warehouse.errors import BusyError, FraudmartError
+from fraudmart_warehouse.lock import locked
 from fraudmart_warehouse.settings import read_settings, settings_with
 from fraudmart_warehouse.tables import FORMAT_VERSION, input_tables
 from fraudmart_warehouse.warehouse import Warehouse
@@ -134,7 +132,7 @@ class Workspace:
     def open(self, wait_seconds: float = 0) -> Iterator[Warehouse]:
         """The warehouse, for writing. One process holds it at a time."""
         deadline = time.monotonic() + wait_seconds
-        with self._lock(wait_seconds), closing(self._once_free(deadline)) as warehouse:
+        with locked(self.root, wait_seconds), closing(self._once_free(deadline)) as warehouse:
             if self.settings.engine == "spark":
                 from fraudmart_warehouse.loading.spark_batches import recover
 
@@ -150,7 +148,7 @@ class Workspace:
         try:
             warehouse = Warehouse(self, read_only=True)
         except BusyError:
-            with self._lock(0):  # If one of our own commands is the cause, this names it.
+            with locked(self.root, 0):  # If one of our own commands is the cause, this names it.
                 raise
         with closing(warehouse):
             if warehouse.format_version < FORMAT_VERSION:
@@ -166,21 +164,3 @@ class Workspace:
                 return Warehouse(self, read_only=False)
             time.sleep(0.5)
         return Warehouse(self, read_only=False)
-
-    @contextmanager
-    def _lock(self, wait_seconds: float) -> Iterator[None]:
-        from filelock import FileLock, Timeout
-
-        holder = self.root / ".lock-holder"
-        try:
-            held = FileLock(self.root / ".lock").acquire(wait_seconds)
-        except Timeout:
-            who = holder.read_text("utf-8") if holder.exists() else "another process"
-            raise BusyError(f"The workspace is held by {who}. Try again when it has finished.") from None
-        with held:
-            command = " ".join([Path(sys.argv[0]).name, *sys.argv[1:2]])
-            holder.write_text(f"`{command}` (process {os.getpid()} on {socket.gethostname()})", "utf-8")
-            try:
-                yield
-            finally:
-                holder.unlink(missing_ok=True)

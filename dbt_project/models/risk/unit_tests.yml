@@ -234,3 +234,18 @@ unit_tests:
           - {run_id: 2, step: load, outcome: succeeded}
     expect:
       rows: [{run_id: 1, run_outcome: failed}, {run_id: 2, run_outcome: unfinished}]
+
+  - name: freshness_shows_missing_days_and_a_decision_feed_that_stopped
+    model: freshness
+    given:
+      - {input: 'ref("fraudmart", "calendar")', rows: [{day: "2025-01-01"}, {day: "2025-01-04"}, {day: "2025-01-05"}]}
+      - {input: 'ref("fraudmart", "scored_days")', rows: []}
+      - input: ref("fraudmart", "feed_days")
+        format: csv
+        rows: |
+          day,measure,value
+          2025-01-04,blocks and warnings,3
+          2025-01-05,blocks and warnings,0
+          2025-01-05,rows,9
+    expect:
+      rows: [{count_missing_days: 2, last_missing_day: "2025-01-03", last_decision_day: "2025-01-04"}]

@@ -31,7 +31,6 @@ select
     t.mcc_group,
     t.amount,
     t.is_payment,
-    t.payee_id is not null as has_payee,
     -- A real block with no report has no known outcome. What passed with none is genuine, until a report comes.
     coalesce(outcomes.outcome, case when t.is_blocked then 'unreachable' else 'genuine' end) as outcome,
     t.is_blocked_by_incumbent,

@@ -191,3 +191,43 @@ unit_tests:
         actual,990,100,0,0,1
         hybrid,990,100,0,0,1
         model,900,0,10,1,0
+
+  - name: a_days_volume_counts_every_row_and_sums_only_payments
+    model: daily_volumes
+    given:
+      - input: ref("fraudmart", "ledger")
+        format: csv
+        rows: |
+          day,kind,channel,mcc_group,amount,is_payment
+          2025-01-01,purchase,,R,10,true
+          2025-01-01,purchase,,R,100,false
+    expect:
+      rows: [{channel: unknown, count_transactions: 2, count_payments: 1, amount_payments: 10}]
+
+  - name: a_merchants_day_leaves_out_rows_without_one
+    model: merchant_days
+    given:
+      - input: ref("fraudmart", "ledger")
+        format: csv
+        rows: |
+          day,merchant_id,amount
+          2025-01-01,shop,1
+          2025-01-01,shop,10
+          2025-01-01,,100
+    expect:
+      rows: [{merchant_id: shop, count_sales: 2, amount_sales: 11}]
+
+  - name: each_model_that_scored_a_row_gets_it_in_a_bin
+    model: score_bins
+    given:
+      - {input: 'ref("fraudmart", "input_changes")', rows: []}
+      - input: ref("fraudmart", "transaction_scores")
+        format: csv
+        rows: |
+          day,score,model_version,challenger_score,challenger_version
+          2025-01-01,0.5,champion,0.25,challenger
+          2025-01-01,0.5,champion,,
+    expect:
+      rows:
+        - {model_version: champion, bin: 0, count_scored: 2, sum_scores: 1}
+        - {model_version: challenger, bin: -11, count_scored: 1, sum_scores: 0.25}

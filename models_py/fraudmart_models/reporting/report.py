@@ -10,8 +10,8 @@ from fraudmart_models.reporting.notices import notices
 from fraudmart_models.reporting.policy_charts import policy_charts
 from fraudmart_models.reporting.views import Views, read_views, split
 from fraudmart_models.reporting.wording import render
+from fraudmart_warehouse.drafts import write_whole
 from fraudmart_warehouse.engines.duck import DuckEngine
-from fraudmart_warehouse.publish import put_in_place
 from fraudmart_warehouse.warehouse import Warehouse
 
 FILE_NAME = "report.html"
@@ -24,16 +24,7 @@ def write_report(warehouse: Warehouse, published: Path | None = None) -> Path:
             views = read_views(engine, "risk")
     else:
         views = read_views(warehouse.engine, warehouse.risk)
-
-    target = warehouse.workspace.published / FILE_NAME
-    target.parent.mkdir(exist_ok=True)
-    draft = target.with_name(f".{FILE_NAME}")
-    try:
-        draft.write_text(_page(warehouse, views), "utf-8")
-        put_in_place(draft, target)
-    finally:
-        draft.unlink(missing_ok=True)
-    return target
+    return write_whole(warehouse.workspace.published / FILE_NAME, _page(warehouse, views).encode())
 
 
 def _page(warehouse: Warehouse, views: Views) -> str:

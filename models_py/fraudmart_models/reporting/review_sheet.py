@@ -8,8 +8,8 @@ from typing import Any
 
 from fraudmart_models.registry import NOTHING_TO_SCORE
 from fraudmart_models.reporting.views import Rows
+from fraudmart_warehouse.drafts import write_whole
 from fraudmart_warehouse.errors import FraudmartError
-from fraudmart_warehouse.publish import put_in_place
 from fraudmart_warehouse.warehouse import Warehouse
 
 TEXT = "@"
@@ -63,13 +63,7 @@ def write_sheet(queue: Rows, path: Path) -> None:
         raise FraudmartError(f"{path} must end in .xlsx. For CSV, leave out --out and pass --format csv.")
     if _holds_verdicts(path):
         raise FraudmartError(f"{path} holds verdicts, which would be lost. Move it, or choose another name.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}")
-    try:
-        draft.write_bytes(_workbook(queue))
-        put_in_place(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(path, _workbook(queue))
 
 
 def _holds_verdicts(path: Path) -> bool:

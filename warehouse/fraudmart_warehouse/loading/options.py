@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from fraudmart_warehouse.drafts import write_whole
 from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.tables import input_tables
 
@@ -60,9 +61,7 @@ def save_options(root: Path, table: str, options: LoadOptions) -> Path:
     path = root / MAPPINGS_FILE
     tables = _tables(path)
     tables[table] = options.model_dump(exclude_defaults=True)
-    draft = path.with_suffix(".tmp")
-    draft.write_text(yaml.safe_dump(tables, sort_keys=False, allow_unicode=True), "utf-8")
-    return draft.replace(path)
+    return write_whole(path, yaml.safe_dump(tables, sort_keys=False, allow_unicode=True).encode())
 
 
 def _tables(path: Path) -> dict[str, Any]:

@@ -223,3 +223,26 @@ unit_tests:
         both,2,11
         corrected,1,1
         last_moment,1,1
+
+  - name: a_frauds_usual_amount_leaves_out_the_fortnight_before_its_report
+    model: fraud_ratios
+    given:
+      - input: ref("fraudmart", "label_history")
+        rows: [{transaction_id: t, customer_id: ann, merchant_id: shop, amount: 110, outcome: fraud, known_at: "2025-04-01"}]
+      - input: ref("fraudmart", "payer_days")
+        format: csv
+        rows: |
+          customer_id,day,count_spent,amount_spent
+          ann,2025-02-15,1,1
+          ann,2025-02-16,1,10
+          ann,2025-03-17,1,100
+          ann,2025-03-18,1,1000
+    expect:
+      rows: [{transaction_id: t, times_usual: 2}]
+
+  - name: tomorrow_follows_the_last_transaction
+    model: tomorrow
+    given:
+      - {input: 'ref("fraudmart", "daily_volumes")', rows: [{day: "2025-03-30"}, {day: "2025-03-31"}]}
+    expect:
+      rows: [{as_of: "2025-04-01"}]
