@@ -50,7 +50,7 @@ def _costs(lab: Lab, bank: Bank) -> dict[str, Cost]:
         "`explain`": ["explain", riskiest["id"]],
         "`report`": ["report"],
         "`backtest`": ["backtest"],
-        "`compare`": ["compare"],
+        "`compare`": ["compare", "--model", "xgboost,lr,rf"],
         "`build --full-refresh`": ["build", "--full-refresh"],
     }
     costs = {}

@@ -51,6 +51,15 @@ def test_unmatched_labels_and_negative_debits_are_pointed_out(workspace, load):
         assert "--negate" in said
 
 
+def test_an_awkward_id_in_a_later_label_stays_text(workspace, load, rows):
+    awkward = r"it's {{ 1 / 0 }}; -- \%s"
+    load("transactions", f"transaction_id,{HEADER}\n{awkward},2024-05-06,c,1\n")
+    cli(workspace, "build")
+    load("labels", f"transaction_id,outcome\n{awkward},fraud\n")
+    cli(workspace, "build")
+    assert rows("select transaction_id from state.cases") == [awkward]
+
+
 def test_a_verdict_column_outranks_a_constant(load, rows):
     load("labels", "transaction_id,Verdict\n1,genuine\n", "--set", "outcome=fraud")
     assert rows("select outcome from raw.labels") == ["genuine"]

@@ -59,7 +59,7 @@ def _stamp(warehouse: Warehouse) -> str:
 
 
 def _start_from_last_file(warehouse: Warehouse, draft: Path) -> str | None:
-    """Copying a file is ten times as quick as writing its scores again. Returns the day up to which they still hold."""
+    """Copying a file is much quicker than writing its scores again. Returns the day up to which they still hold."""
     file = warehouse.workspace.published / FILE_NAME
     if not file.exists() or warehouse.mark("published_file") != _stamp(warehouse):
         return None

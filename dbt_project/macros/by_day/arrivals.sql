@@ -20,11 +20,12 @@
 {# The transactions that an input's unread rows may name. Literal bounds skip the history, where ids grow with time. #}
 {% macro transactions_near(name, unread) %}
     {% set rows = ref("fraudmart", "stg_" ~ name) ~ " where " ~ unread[name] %}
-    {% set low, high = run_query("select '>' || min(transaction_id), '>' || max(transaction_id) from " ~ rows)[0] if execute else (none, none) %}
+    {# The mark keeps dbt from reading an id as a number or a null. #}
+    {% set bounds = "select '>' || min(transaction_id), '>' || max(transaction_id) from " ~ rows %}
+    {% set low, high = run_query(bounds)[0] if execute else (none, none) %}
     (
         select transaction_id, occurred_at, day
         from {{ ref("fraudmart", "stg_transactions") }}
-        {# The mark keeps dbt from reading an id as a number or a null. #}
         where
             {% if low %} transaction_id between {{ text(low[1:]) }} and {{ text(high[1:]) }}
             {% else %} false

@@ -35,12 +35,13 @@
     {{ return(bounded | replace(fraudmart.first_day(), "date '" ~ first ~ "'")) }}
 {% endmacro %}
 
-{# The sums of a long span outgrow the memory, and each short one reads the trailing days again. These sizes balance the two. #}
+{# A long span's sums outgrow the memory, and each short one reads the trailing days again. #}
 {% macro spans(first_day, days) %}
     {% set span = namespace(first=first_day, rows=0, days=0) %}
     {% set found = [] %}
     {% for day, count_rows in days if day >= first_day %}
-        {% if span.rows and span.rows + count_rows > config.meta_get("span_rows", 3000000) or (span.days >= 16 and span.rows >= 200000) %}
+        {% set is_full = span.rows and span.rows + count_rows > config.meta_get("span_rows", 3000000) %}
+        {% if is_full or (span.days >= 16 and span.rows >= 200000) %}
             {% do found.append((span.first, day)) %} {% set span.first, span.rows, span.days = day, 0, 0 %}
         {% endif %}
         {% set span.rows, span.days = span.rows + count_rows, span.days + 1 %}

@@ -4,6 +4,8 @@
 {% macro plan_build(sql) %}
     {% set builds = {} %}
     {% set changes = fraudmart.state_table("input_changes") %}
+    {# In case a release of the engine has changed its hash. It comes back in the row without a name. #}
+    {% set sample_code = fraudmart.code_of("'a text of over twelve bytes', 'short'") %}
     {% set latest_builds %}
         select
             model,
@@ -14,7 +16,7 @@
         from {{ fraudmart.state_table("builds") }}
         group by model
         union all
-        select '', cast({{ fraudmart.code_of("'a text of over twelve bytes', 'short'") }} as string), 0, '', coalesce(max(change_id), 0) from {{ changes }}
+        select '', cast({{ sample_code }} as string), 0, '', coalesce(max(change_id), 0) from {{ changes }}
     {% endset %}
     {% set found = run_query(latest_builds) %}
     {% for row in found %}
@@ -25,7 +27,6 @@
     {# A model is no more current than those it reads, and is rebuilt whole when any of them was redefined. #}
     {% set ancestors = fraudmart.ancestors(model, {}).values() | sort(attribute="unique_id") %}
     {% set seen, inputs = [found[0][4] | int], [""] %}
-    {# The row without a name holds a sample code, in case a release of the engine has changed its hash. #}
     {% set lineage = [sql, var("inputs"), var("label_maturity_days"), var("timezone"), builds[""].lineage] %}
     {% for node in ancestors %}
         {% if node.config.materialized == "by_day" %}
