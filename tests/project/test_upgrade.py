@@ -45,6 +45,7 @@ def test_an_earlier_releases_workspace(tmp_path, commit):
     earlier_cli("run")
     features = "from features.transaction_features order by all"
 
+    workspace.manifest_file.unlink()  # As in a backup that leaves out dbt's output.
     assert "cannot score" not in cli(workspace, "status").out
     before, features_before = records(workspace), table(workspace, features)
     configure(workspace, small_cash_amount=50)

@@ -22,7 +22,10 @@ def _to_format_2(warehouse: Warehouse) -> None:
     """Format 1 kept only a hash of a model's definitions, and only the last day that the gates let through."""
     if not warehouse.is_built():
         return
-    settings, file = warehouse.settings, warehouse.workspace.root / "target" / "manifest.json"
+    settings, workspace = warehouse.settings, warehouse.workspace
+    file = workspace.root / "target" / "manifest.json"
+    if not (file.exists() or workspace.is_host) and (workspace.root / "dbt_packages" / "fraudmart").exists():
+        workspace.dbt(["parse"])  # The workspace still holds the earlier release's SQL.
     if file.exists():
         manifest = json.loads(file.read_bytes())
         for row in warehouse.engine.rows(f"select meaning, card from {warehouse.ml}.models"):
