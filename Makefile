@@ -21,7 +21,8 @@ test-soak: $(INSTALLED)
 
 test-oldest: $(INSTALLED)
 	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/oldest
-	$(BIN)/uv pip install -q --python .venv/oldest --resolution lowest-direct -e ".[dev]"
+	$(BIN)/uv pip install -q --python .venv/oldest --resolution lowest-direct -e .
+	$(BIN)/uv pip install -q --python .venv/oldest -e ".[dev]"
 	.venv/oldest/bin/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 lint: $(INSTALLED)
