@@ -63,6 +63,8 @@ def test_an_awkward_id_in_a_later_label_stays_text(workspace, load, rows):
 def test_a_verdict_column_outranks_a_constant(load, rows):
     load("labels", "transaction_id,Verdict\n1,genuine\n", "--set", "outcome=fraud")
     assert rows("select outcome from raw.labels") == ["genuine"]
+    load("labels", "transaction_id,Verdict\n2,won\n", "--set", "outcome=fraud", "--map", "outcome=")
+    assert rows("select outcome from raw.labels where transaction_id = '2'") == ["fraud"]
 
 
 def test_skipping_shows_what_it_skips_and_never_a_whole_file(load, rows):

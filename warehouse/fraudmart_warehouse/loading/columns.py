@@ -6,7 +6,7 @@ from fraudmart_warehouse.engines.duck import text
 from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.loading.options import LoadOptions
 from fraudmart_warehouse.loading.readers.source import Column, Source
-from fraudmart_warehouse.loading.values.fields import Field
+from fraudmart_warehouse.loading.values.fields import Field, origins_of
 from fraudmart_warehouse.tables import InputTable
 
 
@@ -54,7 +54,7 @@ def match_columns(source: Source, table: InputTable, extras: Sequence[str], opti
 
 def column_notes(source: Source, table: InputTable, extras: Sequence[str], fields: Sequence[Field]) -> list[str]:
     """What was left out, since a misspelt optional heading would otherwise pass unseen."""
-    used = {part for field in fields for part in field.origin.parts or [field.origin]}
+    used = set(origins_of(fields))
     found = {field.name for field in fields}
     fixed = [f"{each.heading} = {each.sql}" for each in used.difference(source.columns)]
     unused = [repr(column.heading) for column in source.columns if column.heading and column not in used]

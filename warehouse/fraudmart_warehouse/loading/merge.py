@@ -30,7 +30,8 @@ def merge(parsed: Parsed, update: bool | None) -> LoadResult:
         rows = f"(from {rows} anti join (from {known} where not _differs) using (_row))"
     inserted = _insert(parsed, rows, batch)
     if table.name == "transactions" and inserted > updated:
-        stored, added = (f"(from raw.transactions where _batch {sign} {batch})" for sign in "<=")
+        stored = f"(from raw.transactions where _batch < {batch})"
+        added = f"(from raw.transactions where _batch = {batch})"
         refuse_lookalikes(scratch.engine, stored, added)
     rejected = scratch.value(f"select count(*) from {parsed.rejects}")
     notes = tuple(dict.fromkeys(parsed.notes))

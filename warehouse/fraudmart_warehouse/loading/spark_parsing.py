@@ -19,7 +19,7 @@ from fraudmart_warehouse.loading.readers.source import Column, Source
 from fraudmart_warehouse.loading.repeats import content_columns, id_stem
 from fraudmart_warehouse.loading.scratch import Scratch
 from fraudmart_warehouse.loading.selection import parsing_query
-from fraudmart_warehouse.loading.values.fields import Field
+from fraudmart_warehouse.loading.values.fields import Field, origins_of
 from fraudmart_warehouse.tables import InputTable, input_tables
 
 # Below this size the driver is done before the executors' Python has started.
@@ -52,7 +52,7 @@ class SparkParsed(Parsed):
             self.scratch.engine.append(f"raw.{name}", self._engine.read(query))
 
     def _parse(self, source: Source, fields: Sequence[Field], options: LoadOptions) -> bool:
-        origins = list(dict.fromkeys(part for field in fields for part in field.origin.parts or [field.origin]))
+        origins = origins_of(fields)
         if not source.is_parquet or source.path.stat().st_size < LARGE_BYTES:
             return super()._parse(source, fields, options)
         with explained():

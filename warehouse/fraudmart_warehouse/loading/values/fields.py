@@ -116,6 +116,11 @@ class Field:
         return "is an id that has lost digits by being stored as a number" if self.name.endswith("_id") else "is empty"
 
 
+def origins_of(fields: Sequence[Field]) -> list[Column]:
+    """The columns that these fields read, each once, with a joined one as its parts."""
+    return list(dict.fromkeys(part for field in fields for part in field.origin.parts or [field.origin]))
+
+
 def _text_sql(column: Column) -> str:
     value = column.sql
     if column.type in ("DOUBLE", "FLOAT"):
