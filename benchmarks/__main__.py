@@ -5,21 +5,27 @@ import os
 import platform
 import shutil
 import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import connectors, targets, timings
+from benchmarks import connectors, daily_run, targets, timings
 from benchmarks.lab import SPARE_DAYS, Lab, say
 from benchmarks.measure import CommandError
 from benchmarks.results import HEADING
 
-# `size` comes first, as it leaves the workspaces that `daily`, `scoring` and `startup` use.
-ROWS = {
+# `size` comes first, as it leaves the workspaces that `daily`, `late`, `scoring` and `startup` use.
+ROWS: dict[str, Callable[[Lab], Iterator[object]]] = {
     "size": targets.size,
-    "daily": targets.daily,
+    "daily": daily_run.daily,
+    "late": daily_run.late,
+    "uuids": daily_run.uuids,
+    "busy": daily_run.busy,
+    "small-bank": daily_run.small_bank,
+    "history": daily_run.history,
     "scoring": targets.scoring,
     "startup": targets.startup,
-    "history": targets.history,
+    "disk": targets.disk,
     "first-build": targets.first_build,
     "handbook": targets.handbook,
     "pull": connectors.pull,
@@ -48,8 +54,8 @@ def parse() -> argparse.Namespace:
     add("--memory-limit", default="3GB", help="the workspaces' setting; default: 3GB")
     add("--work", type=path, metavar="DIR", help="keeps banks and workspaces for later runs")
     add("--data", type=path, metavar="DIR", help="holds handbook/transactions.parquet")
-    add("--pandas-peer", type=path, metavar="FILE", help="a script that is run as FILE pandas SOURCE TARGET")
-    add("--pandas-python", type=path, default=sys.executable, metavar="FILE", help="an interpreter that has pandas")
+    add("--scripts", type=path, metavar="FILE", help="the Handbook's rivals, run as FILE pandas|polars SOURCE TARGET")
+    add("--other-release", type=path, metavar="FILE", help="the `fraudmart` program of another release")
     arguments = parser.parse_args()
     if unknown := set(arguments.rows) - set(ROWS):
         parser.error(f"there is no row {', '.join(sorted(unknown))}; choose from {', '.join(ROWS)}")

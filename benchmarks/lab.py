@@ -3,7 +3,7 @@
 import json
 import shutil
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ START = date(2025, 1, 1)
 SPARE_DAYS = 4
 LABEL_MATURITY_DAYS = 14
 MIN_CUSTOMERS = 1_000
+LARGE_BANK = 1_000_000
 PRODUCT = [
     "cli/fraudmart_cli",
     "models_py/fraudmart_models",
@@ -35,13 +36,16 @@ class Bank:
     days: int = 60
     hub_share: float = 0
     scored_days: int = 2
+    alteration: str = ""
+    """One of those in altered_banks.py."""
 
     def __str__(self) -> str:
-        return f"{self.customers:,} customers, {self.days} days" + (", skewed" if self.hub_share else "")
+        parts = [f"{self.customers:,} customers", f"{self.days} days", self.hub_share and "skewed", self.alteration]
+        return ", ".join(str(each) for each in parts if each)
 
     @property
     def name(self) -> str:
-        return f"{self.customers}x{self.days}-hub{self.hub_share:g}"
+        return f"{self.customers}x{self.days}-hub{self.hub_share:g}{self.alteration}"
 
     @property
     def as_of(self) -> date:
@@ -59,8 +63,8 @@ class Lab:
     repeats: int
     memory_limit: str
     data: Path | None
-    pandas_peer: Path | None
-    pandas_python: Path
+    scripts: Path | None
+    other_release: Path | None
 
     def bank(self, customers: int, **shape: Any) -> Bank:
         return Bank(max(round(customers * self.scale), MIN_CUSTOMERS), **shape)
@@ -70,9 +74,12 @@ class Lab:
         folder = self.folder / "banks" / bank.name
         if not folder.exists():
             say(f"Simulating {bank}")
-            draft = self.scratch("simulating")
-            size = ["--customers", bank.customers, "--days", bank.days + SPARE_DAYS, "--hub-share", bank.hub_share]
-            fraudmart(draft, "simulate", ".", "--daily", "--no-rings", "--start", START, *size)
+            draft = self.scratch(bank.name)
+            if bank.alteration:
+                script("altered_banks", bank.alteration, self.files(replace(bank, alteration="")), draft, bank.days)
+            else:
+                size = ["--customers", bank.customers, "--days", bank.days + SPARE_DAYS, "--hub-share", bank.hub_share]
+                fraudmart(draft, "simulate", ".", "--daily", "--no-rings", "--start", START, *size)
             folder.parent.mkdir(exist_ok=True)
             draft.rename(folder)
         return folder
@@ -91,9 +98,11 @@ class Lab:
         project.write_text(yaml.safe_dump(settings, sort_keys=False))
         return workspace
 
+    def history(self, bank: Bank) -> dict[str, list[Path]]:
+        return {table: sorted((self.files(bank) / table).glob("*.parquet"))[: bank.days] for table in TABLES}
+
     def load(self, workspace: Path, bank: Bank) -> list[Cost]:
-        history = {table: sorted((self.files(bank) / table).glob("*.parquet"))[: bank.days] for table in TABLES}
-        return [fraudmart(workspace, "load", table, *paths) for table, paths in history.items()]
+        return [fraudmart(workspace, "load", table, *paths) for table, paths in self.history(bank).items()]
 
     def make(self, bank: Bank) -> dict[str, list[Cost]]:
         """Load, build, train and score the bank afresh, and keep its workspace."""
@@ -111,6 +120,8 @@ class Lab:
 
     def prepared(self, bank: Bank) -> Path:
         """A workspace in which the bank is scored and published by the product as it now is."""
+        if bank.alteration == "late":  # Only its new days differ.
+            bank = replace(bank, alteration="")
         workspace = self._workspace(bank)
         stamp = workspace / "kit" / "stamp"
         if not stamp.exists():

@@ -36,6 +36,18 @@ class Result:
         return f"| {' | '.join(cells)} |"
 
 
+@dataclass(frozen=True)
+class SizeResult:
+    work: str
+    our_bytes: int
+    beside: str
+    their_bytes: int
+
+    def __str__(self) -> str:
+        ours, theirs = (f"{size / 1e9:.2f} GB" for size in (self.our_bytes, self.their_bytes))
+        return f"| {self.work} | {ours} | {self.beside} | {theirs} | {self.our_bytes / self.their_bytes:.2f}x | | |"
+
+
 def itemised(steps: dict[str, Cost]) -> str:
     return "; ".join(f"{name} {_shown(cost)}" for name, cost in steps.items())
 

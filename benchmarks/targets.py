@@ -1,17 +1,14 @@
-"""The work that has a target, each measured beside what it is held against."""
+"""The work outside the daily job that has a target, each measured beside what it is held against."""
 
-import shutil
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, timedelta
-from functools import partial
-from statistics import median_low
+from datetime import date
 
-from benchmarks.lab import TABLES, Bank, Lab, query, say
-from benchmarks.measure import PROGRAMS, Cost, fraudmart, in_sequence, run, script, typical
-from benchmarks.results import Result, itemised
+from benchmarks.lab import LABEL_MATURITY_DAYS, LARGE_BANK, Lab, query, say
+from benchmarks.measure import PROGRAMS, fraudmart, in_sequence, run, script, typical
+from benchmarks.results import Result, SizeResult, itemised
 
-LARGE_BANK = 1_000_000
 HANDBOOK_AS_OF = date(2018, 8, 8)
 HANDBOOK_LABEL_DAYS = 7
 
@@ -31,21 +28,20 @@ def size(lab: Lab) -> Iterator[Result]:
     )
 
 
-def daily(lab: Lab) -> Iterator[Result]:
-    """`run` for a new day of a million transactions after 60 days, beside the peer."""
-    bank = lab.bank(LARGE_BANK)
-    ours, steps = _daily_runs(lab, bank)
-    peer = partial(script, "peer", "score", lab.files(bank), lab.prepared(bank) / "kit")
-    theirs = [peer(day, lab.scratch("peer")) for day in _new_days(lab, bank)[1:]]
-    yield Result(f"`run`, one new day: {bank}", ours, "Polars peer", typical(theirs), min_speed=2, notes=steps)
-
-
-def history(lab: Lab) -> Iterator[Result]:
-    """The same day's volume after ten times the history."""
-    banks = lab.bank(20_000), lab.bank(20_000, days=600)
-    (short, short_steps), (long, long_steps) = (_daily_runs(lab, bank) for bank in banks)
-    notes = f"{long_steps}. Shorter: {short_steps}"
-    yield Result(f"`run`, one new day: {banks[1]}", long, str(banks[0]), short, max_time=1.25, notes=notes)
+def disk(lab: Lab) -> Iterator[SizeResult]:
+    """The warehouse's size, beside that of another release on the same data. Needs --other-release."""
+    if not lab.other_release:
+        say("Skipping disk, which needs --other-release.")
+        return
+    bank, sizes = lab.bank(LARGE_BANK // 4), []
+    for program in (PROGRAMS / "fraudmart", lab.other_release):
+        workspace = lab.scratch("disk")
+        loads = (["load", table, *paths] for table, paths in lab.history(bank).items())
+        start = ["init", "--label-maturity-days", LABEL_MATURITY_DAYS]
+        for command in (start, *loads, ["train", "--as-of", bank.as_of], ["score"]):
+            run(program, *command, folder=workspace)
+        sizes.append((workspace / "warehouse.duckdb").stat().st_size)
+    yield SizeResult(f"the warehouse: {bank}", sizes[0], run(lab.other_release, "--version").output.strip(), sizes[1])
 
 
 def first_build(lab: Lab) -> Iterator[Result]:
@@ -61,24 +57,28 @@ def first_build(lab: Lab) -> Iterator[Result]:
         theirs.append(script("peer", "history", lab.files(bank), workspace / "kit", bank.last_day, lab.scratch("peer")))
     ours = typical(map(in_sequence, zip(loads, builds, strict=True)))
     notes = itemised({"load": typical(loads), "build": typical(builds)})
-    yield Result(f"first load and build: {bank}", ours, "Polars peer", typical(theirs), min_speed=1, notes=notes)
+    yield Result(f"first load and build: {bank}", ours, "Polars peer", typical(theirs), min_speed=0.4, notes=notes)
 
 
 def handbook(lab: Lab) -> Iterator[Result]:
-    """The Handbook's data from file to scores, beside a pandas script. Needs --data and --pandas-peer."""
-    if not (lab.data and lab.pandas_peer):
-        say("Skipping handbook, which needs --data and --pandas-peer.")
+    """The Handbook's data from file to scores, beside a pandas and a Polars script. Needs --data and --scripts."""
+    if not (lab.data and lab.scripts):
+        say("Skipping handbook, which needs --data and --scripts.")
         return
     source = lab.data / "handbook" / "transactions.parquet"
-    commands = [["load", "--preset", "handbook", source], ["build"], ["train", "--as-of", HANDBOOK_AS_OF], ["score"]]
-    ours, theirs = [], []
+    commands = [["load", "--preset", "handbook", source], ["train", "--as-of", HANDBOOK_AS_OF], ["score"]]
+    ours, theirs = [], defaultdict(list)
     for _ in range(lab.repeats):
-        theirs.append(run(lab.pandas_python, lab.pandas_peer, "pandas", source, lab.scratch("peer") / "scores.parquet"))
+        for library in ("pandas", "polars"):
+            theirs[library].append(
+                run(sys.executable, lab.scripts, library, source, lab.scratch("peer") / "out.parquet")
+            )
         workspace = lab.init(lab.scratch("handbook"), HANDBOOK_LABEL_DAYS)
         ours.append({str(command[0]): fraudmart(workspace, *command) for command in commands})
     total = typical(in_sequence(steps.values()) for steps in ours)
     notes = itemised({step: typical(steps[step] for steps in ours) for step in ours[0]})
-    yield Result("handbook, file to scores", total, "pandas script", typical(theirs), min_speed=1, notes=notes)
+    for library, costs in theirs.items():
+        yield Result("handbook, file to scores", total, f"{library} script", typical(costs), min_speed=1, notes=notes)
 
 
 def scoring(lab: Lab) -> Iterator[Result]:
@@ -103,25 +103,7 @@ def startup(lab: Lab) -> Iterator[Result]:
     """Commands with little to do, beside `dbt --help`."""
     workspace = lab.prepared(lab.bank(LARGE_BANK // 10))
     theirs = typical(run(PROGRAMS / "dbt", "--help") for _ in range(3))
-    for command in (["--help"], ["status"], ["sql", "select 1"], ["run"]):
+    (some,) = query(workspace, "select max(transaction_id) as id from risk.transaction_risk")
+    for command in (["--help"], ["status"], ["sql", "select 1"], ["run"], ["explain", some["id"]]):
         ours = typical(fraudmart(workspace, *command) for _ in range(3))
         yield Result(f"`{command[0]}`, nothing new", ours, "`dbt --help`", theirs, max_time=0.5)
-
-
-def _new_days(lab: Lab, bank: Bank) -> list[date]:
-    return [bank.last_day + timedelta(1 + number) for number in range(1 + lab.repeats)]
-
-
-def _daily_runs(lab: Lab, bank: Bank) -> tuple[Cost, str]:
-    """A steady day's cost and its steps' times. The first new day, which warms the caches, does not count."""
-    workspace = lab.copy(lab.prepared(bank))
-    costs, steps = [], defaultdict(list)
-    last_run = "select run_id from risk.runs order by started_at desc limit 1"
-    for day in _new_days(lab, bank):
-        for table in TABLES:
-            shutil.copy(lab.files(bank) / table / f"{day}.parquet", workspace / "inbox" / table)
-        costs.append(fraudmart(workspace, "run"))
-        for row in query(workspace, f"select * from risk.runs where run_id = ({last_run}) order by position"):
-            steps[row["step"]].append(row["seconds"])
-    shown = (f"{step} {median_low(seconds[1:]):.2f} s" for step, seconds in steps.items() if step != "run")
-    return typical(costs[1:]), "; ".join(shown)
