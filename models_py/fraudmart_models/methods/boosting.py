@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from xgboost import QuantileDMatrix, XGBClassifier, train
+from xgboost import DMatrix, QuantileDMatrix, XGBClassifier, train
 
 PARAMETERS: dict[str, Any] = {
     "tree_method": "hist",
@@ -43,7 +43,8 @@ def boost(
     rows = QuantileDMatrix(X, y, weight=weight, ref=_bins(X, y))
     # Rows of one class would reward nothing but a drift towards that class.
     if rounds is None and validation is not None and len(np.unique(validation[1])) == 2:
-        later = QuantileDMatrix(validation[0], validation[1], weight=validation[2], ref=rows)
+        # Predicting from a QuantileDMatrix with gaps takes ten times as long as the round itself.
+        later = DMatrix(validation[0], validation[1], weight=validation[2])
         booster = train(
             parameters,
             rows,
