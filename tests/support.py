@@ -115,6 +115,18 @@ def simulated(spec):
     return {name: getattr(bank, name) for name in TABLES}
 
 
+def with_incoming_legs(transactions):
+    """Half of the transfers are also on their receiver's statement, some of them a day later."""
+    legs = transactions.filter(pl.col("payee_id").is_not_null(), pl.int_range(pl.len()) % 2 == 0).with_columns(
+        pl.col("occurred_at") + pl.duration(days=pl.int_range(pl.len()) % 3 // 2),
+        -pl.col("amount"),
+        customer_id="payee_id",
+        payee_id="customer_id",
+        transaction_id="in " + pl.col("transaction_id"),
+    )
+    return pl.concat([transactions, legs])
+
+
 def load_frames(workspace, frames, *options):
     """Load frames, or lists of rows, by table name."""
     with TemporaryDirectory() as folder:

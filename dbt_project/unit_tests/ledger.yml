@@ -5,7 +5,7 @@ unit_tests:
     model: ledger
     overrides: {vars: {base_currency: EUR}}
     given:
-      - {input: 'ref("fraudmart", "input_changes")', rows: []}
+      - {input: 'ref("fraudmart", "late_parties")', rows: []}
       - input: ref("fraudmart", "stg_transactions")
         format: csv
         rows: |
@@ -47,7 +47,7 @@ unit_tests:
   - name: a_pair_is_new_at_its_first_moment_and_forgotten_after_sixty_days
     model: ledger
     given:
-      - {input: 'ref("fraudmart", "input_changes")', rows: []}
+      - {input: 'ref("fraudmart", "late_parties")', rows: []}
       - input: ref("fraudmart", "stg_transactions")
         format: csv
         rows: |

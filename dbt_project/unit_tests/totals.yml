@@ -31,18 +31,16 @@ unit_tests:
     expect:
       rows: [{as_of: "2025-04-01"}]
 
-  - name: the_spine_holds_each_days_payees_and_everyone_tomorrow
-    model: customer_spine
+  - name: everyone_who_is_known_has_a_row_tomorrow
+    model: next_day_customers
     given:
       - {input: 'ref("fraudmart", "next_day")', rows: [{as_of: "2025-04-01"}]}
       - {input: 'ref("fraudmart", "first_seen")', rows: [{customer_id: ann}, {customer_id: bob}]}
       - {input: 'ref("fraudmart", "stg_customers")', rows: [{customer_id: ann}, {customer_id: idle}]}
       - {input: 'ref("fraudmart", "stg_customer_labels")', rows: [{customer_id: listed}]}
       - {input: 'ref("fraudmart", "stg_links")', rows: [{customer_id: listed}]}
-      - {input: 'ref("fraudmart", "customer_mornings")', rows: [{customer_id: bob, day: "2025-03-30"}]}
     expect:
       rows:
-        - {customer_id: bob, as_of: "2025-03-30"}
         - {customer_id: ann, as_of: "2025-04-01"}
         - {customer_id: bob, as_of: "2025-04-01"}
         - {customer_id: idle, as_of: "2025-04-01"}

@@ -7,7 +7,7 @@ from itertools import pairwise
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
-from support import cli, load_frames, new_workspace, query, simulated, table
+from support import cli, load_frames, new_workspace, query, simulated, table, with_incoming_legs
 
 from fraudmart_models.simulation.bank import BankSpec
 
@@ -16,18 +16,6 @@ RESULTS = [
     *(f"features.{name}" for name in ("transaction_inputs", "customer_inputs", "customer_mcc_profile")),
     *(f"risk.{name}" for name in ("fbp_fpr_daily", "fbp_fpr_monthly", "label_coverage", "rule_performance")),
 ]
-
-
-def with_incoming_legs(transactions):
-    """Half of the transfers are also on their receiver's statement, some of them a day later."""
-    legs = transactions.filter(pl.col("payee_id").is_not_null(), pl.int_range(pl.len()) % 2 == 0).with_columns(
-        pl.col("occurred_at") + pl.duration(days=pl.int_range(pl.len()) % 3 // 2),
-        -pl.col("amount"),
-        customer_id="payee_id",
-        payee_id="customer_id",
-        transaction_id="in " + pl.col("transaction_id"),
-    )
-    return pl.concat([transactions, legs])
 
 
 class History:

@@ -5,6 +5,8 @@
   The model's `meta` may set:
     day_column      the column that holds a row's day. Default: day.
     changed_from    the column of input_changes that says from when a change matters. Default: day.
+    party_column    the column that names the customer or merchant on whose transactions alone a row depends. For late
+                    rows, only their parties' rows are rebuilt. See is_repair().
     span_rows       the most transactions in one span.
     carries_forward true if the model has a quicker form for one new day. See is_carried_forward().
 #}
@@ -24,9 +26,11 @@
 
 {% macro day_column() %} {{ return(config.meta_get("day_column", "day")) }} {% endmacro %}
 
+{% macro party_column() %} {{ return(config.meta_get("party_column")) }} {% endmacro %}
+
 {% macro build_by_day(relation, existing) %}
     {% set plan = plan_build(existing) %}
-    {% if plan.spans %}
+    {% if plan.first_day %}
         {% do limit_memory() %}
         {% if plan.is_whole %}
             {% do record_unfinished_build(plan) if existing %} {% do recreate_empty(relation, existing) %}
@@ -35,7 +39,7 @@
     {% endif %}
 
     {% for span in plan.spans %}
-        {% do model.update({"span": span}) %}
+        {% do model.update({"span": dict(span, next_day=plan.next_day)}) %}
         {% set query = render(model.raw_code) %}
         {% if span.is_carried_forward %} {% do replace_days_from_themselves(relation, span.first_day, query) %}
         {% else %}
@@ -44,9 +48,22 @@
         {% endif %}
     {% endfor %}
 
-    {% do record_build(plan) if plan.spans or plan.is_behind %}
-    {% if not plan.spans %} {{ return("up to date") }} {% endif %}
-    {{ return(("carried forward from " if plan.spans[0].is_carried_forward else "from ") ~ plan.spans[0].first_day) }}
+    {# This comes last, since it also puts right what the spans above made of these parties' outdated rows. #}
+    {% for span in plan.repair_spans %}
+        {% do model.update({"span": span}) %}
+        {% do delete_late_parties(relation, span.first_day) if loop.first %}
+        {% do insert_days(
+            relation, "select * from (" ~ render(model.raw_code) ~ "\n) where " ~ is_late_party(party_column())
+        ) %}
+    {% endfor %}
+
+    {% do record_build(plan) if plan.first_day or plan.is_behind %}
+    {% set done = [] %}
+    {% for span in plan.spans[:1] %}
+        {% do done.append(("carried forward from " if span.is_carried_forward else "from ") ~ span.first_day) %}
+    {% endfor %}
+    {% do done.append("late parties from " ~ plan.first_day) if plan.repair_spans %}
+    {{ return(done | join(", ") or "up to date") }}
 {% endmacro %}
 
 {# With --empty or --sample the inputs are not the real ones, so a table that has the right columns is left alone. #}

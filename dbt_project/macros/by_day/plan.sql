@@ -1,6 +1,8 @@
 {#
   Decides which days of a by_day model to rebuild. Returns:
-    spans            the runs of days to build, in order. Empty when the model is up to date.
+    first_day        the earliest day of all spans. None when the model is up to date.
+    spans            the runs of days to build for everyone, in order.
+    repair_spans     the runs of days to build after those, for the parties of late rows alone.
     is_whole         the table is made anew, because it is missing or was redefined.
     is_behind        the logs have moved on, though not in a way that concerns this model.
     definition, change_id, score_change_id and next_day, which the record of the build will hold.
@@ -10,28 +12,34 @@
     {% set last = builds.get(model.name, {}) %}
     {% set upstream = upstream_nodes(model, is_deep=false) %}
     {% set plan = reachable_changes(upstream, builds) %}
-    {% do plan.update(definition=definition_of(upstream, builds), spans=[], next_day=last.get("next_day")) %}
+    {% do plan.update(definition=definition_of(upstream, builds), next_day=last.get("next_day")) %}
+    {% do plan.update(first_day=none, spans=[], repair_spans=[]) %}
     {% do plan.update(
         is_whole=should_full_refresh() or not existing or last.get("definition") != plan.definition,
         is_behind=(last.get("change_id"), last.get("score_change_id")) != (plan.change_id, plan.score_change_id),
     ) %}
     {% if not (plan.is_whole or plan.is_behind) and last.next_day %} {{ return(plan) }} {% endif %}
 
-    {% set first_day = "1800-01-01" if plan.is_whole else first_changed_day(last) %}
-    {% if not first_day %} {{ return(plan) }} {% endif %}
+    {% set changed = {"day": "1800-01-01", "late_day": none} if plan.is_whole else first_changed_days(last, plan) %}
+    {% set first_day, late_day = changed["day"], changed["late_day"] %}
+    {% if not (first_day or late_day) %} {{ return(plan) }} {% endif %}
 
     {% set days = transaction_days(plan.change_id) %}
     {% do plan.update(next_day=day_after(days[-1].day) if days else "1800-01-01") %}
     {# The day after the last transaction holds a row for everyone, so both it and its predecessor are redone. #}
     {% if last.get("next_day") and last.next_day != plan.next_day %}
-        {% set first_day = [first_day, last.next_day, plan.next_day] | min %}
+        {% set first_day = [first_day, last.next_day, plan.next_day] | select | min %}
     {% endif %}
-    {% do plan.update(spans=split_into_spans(first_day, days)) %}
+    {% do plan.update(first_day=[first_day, late_day] | select | min) %}
 
-    {% set is_one_new_day = first_day == last.get("next_day") and day_after(first_day) == plan.next_day %}
-    {% do plan.spans[0].update(
-        is_carried_forward=is_one_new_day and not plan.is_whole and config.meta_get("carries_forward", false)
-    ) %}
+    {% if first_day %}
+        {% do plan.update(spans=split_into_spans(first_day, days)) %}
+        {% set is_one_new_day = first_day == last.get("next_day") and day_after(first_day) == plan.next_day %}
+        {% do plan.spans[0].update(
+            is_carried_forward=is_one_new_day and not plan.is_whole and config.meta_get("carries_forward", false)
+        ) %}
+    {% endif %}
+    {% do plan.update(repair_spans=split_into_spans(late_day, days, is_repair=true)) if plan.first_day != first_day %}
     {{ return(plan) }}
 {% endmacro %}
 
@@ -59,25 +67,42 @@
     {{ return({"change_id": change_ids | min, "score_change_id": score_change_ids | min}) }}
 {% endmacro %}
 
-{# The earliest day on which an input that the model reads, or a score, has changed since its last build. #}
-{% macro first_changed_day(last) %}
+{#
+  The earliest `day` on which an input that the model reads, or a score, has changed since its last build. Changes
+  that need only their parties' rows rebuilt count towards `late_day` instead.
+#}
+{% macro first_changed_days(last, plan) %}
     {% set query %}
-        select cast(min(day) as string) as day
+        select
+            cast(min(case when not is_late then day end) as string) as day,
+            cast(min(case when is_late then day end) as string) as late_day
         from
             (
-                select {{ config.meta_get("changed_from", "day") }} as day
+                select
+                    {{ config.meta_get("changed_from", "day") }} as day,
+                    {% if party_column() and has_late_parties(plan.change_id) %}
+                        (change_id, input, batch, day)
+                        in (select change_id, input, batch, day from {{ relation_of("late_slices") }})
+                        and change_id = {{ plan.change_id }}
+                    {% else %} false
+                    {% endif %} as is_late
                 from {{ relation_of("input_changes") }}
                 where change_id > {{ last.change_id }} and input in ('{{ inputs_read() | join("', '") }}')
                 {% if reads_scores(model) %}
                     union all
-                    select day
+                    select day, false
                     from {{ relation_of("score_changes") }}
                     where score_change_id > {{ last.score_change_id }}
                 {% endif %}
             ) as changes
         where day < date '2700-01-01'
     {% endset %}
-    {{ return(run_query(query)[0]["day"]) }}
+    {{ return(run_query(query)[0]) }}
+{% endmacro %}
+
+{% macro has_late_parties(change_id) %}
+    {% set query = "select 1 from " ~ relation_of("late_parties") ~ " where change_id = " ~ change_id ~ " limit 1" %}
+    {{ return(can_delete_rows() and run_query(query).rows | length > 0) }}
 {% endmacro %}
 
 {# Each day that had transactions at this point of the change log, with their number. #}
@@ -93,15 +118,17 @@
 {% endmacro %}
 
 {# A long span's sums outgrow the memory, and each short one reads the trailing days again. #}
-{% macro split_into_spans(first_day, days) %}
-    {% set most_rows = config.meta_get("span_rows", 3000000) %}
-    {% set spans = [{"first_day": first_day}] %}
+{% macro split_into_spans(first_day, days, is_repair=false) %}
+    {# A repair takes up to about a quarter of the rows. #}
+    {% set scale = 4 if is_repair else 1 %}
+    {% set most_rows = config.meta_get("span_rows", 3000000) * scale %}
+    {% set spans = [{"first_day": first_day, "is_repair": is_repair}] %}
     {% set filled = namespace(rows=0, days=0) %}
     {% for each in days if each.day >= first_day %}
         {% set is_full = filled.rows and filled.rows + each.count_rows > most_rows %}
-        {% if is_full or (filled.days >= 16 and filled.rows >= 200000) %}
+        {% if is_full or (filled.days >= 16 * scale and filled.rows >= 200000 * scale) %}
             {% do spans[-1].update(end_day=each.day) %}
-            {% do spans.append({"first_day": each.day}) %}
+            {% do spans.append({"first_day": each.day, "is_repair": is_repair}) %}
             {% set filled.rows, filled.days = 0, 0 %}
         {% endif %}
         {% set filled.rows, filled.days = filled.rows + each.count_rows, filled.days + 1 %}

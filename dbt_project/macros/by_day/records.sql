@@ -21,7 +21,7 @@
 {% endmacro %}
 
 {% macro record_build(plan) %}
-    {% do append_build(plan, plan.definition, plan.spans[0].first_day if plan.spans else none, plan.next_day) %}
+    {% do append_build(plan, plan.definition, plan.first_day, plan.next_day) %}
 {% endmacro %}
 
 {#

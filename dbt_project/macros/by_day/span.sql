@@ -15,15 +15,29 @@
 {# Whether the span is one new day, and `this` still holds what was known of everyone on that day's morning. #}
 {% macro is_carried_forward() %} {{ return(current_span().get("is_carried_forward", false)) }} {% endmacro %}
 
-{% macro in_span(column="day", days_before=0) %}
+{# Whether only the rows of late rows' parties are wanted. `this` then holds all others, on every day. #}
+{% macro is_repair() %} {{ return(current_span().get("is_repair", false)) }} {% endmacro %}
+
+{% macro is_late_party(column) %}
+    {{ return(column ~ " in (select party_id from " ~ relation_of("late_parties") ~ ")") }}
+{% endmacro %}
+
+{# Leaves out early what a repair would drop in the end. #}
+{% macro is_wanted(party) %} {{ return(is_late_party(party) if is_repair() else "true") }} {% endmacro %}
+
+{% macro in_span(column="day", days_before=0, party=none) %}
     {% set first = first_day() ~ (" - " ~ days_before if days_before else "") %}
-    {{ return("(" ~ column ~ " >= " ~ first ~ " and " ~ column ~ " < " ~ end_day() ~ ")") }}
+    {% set of_party = " and " ~ is_wanted(party) if party else "" %}
+    {{ return("(" ~ column ~ " >= " ~ first ~ " and " ~ column ~ " < " ~ end_day() ~ of_party ~ ")") }}
 {% endmacro %}
 
 {# For a large table that a model reads twice. The engine would fill a CTE with all its rows and columns first. #}
-{% macro span_of(name) %}
-    {{ return("(select * from " ~ ref("fraudmart", name) ~ " where " ~ in_span() ~ ")") }}
+{% macro span_of(name, party=none) %}
+    {{ return("(select * from " ~ ref("fraudmart", name) ~ " where " ~ in_span(party=party) ~ ")") }}
 {% endmacro %}
+
+{# The day after the last transaction, where it is known without a query, and else the end of time. #}
+{% macro next_day_bound() %} {{ return("date '" ~ current_span().get("next_day", "2800-01-01") ~ "'") }} {% endmacro %}
 
 {# Joins each row of `spine` to its entity's `past` totals of the `days` days before its own. #}
 {% macro trailing_days(totals, key, days) %}

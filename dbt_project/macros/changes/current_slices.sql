@@ -1,6 +1,6 @@
-{# The slices of the inputs as they are now: of all transactions, and of the other inputs' `unread` batches. #}
+{# The slices of the inputs as they are now: of the batches that are `unread`. #}
 {% macro current_slices(unread) %}
-    {{ transaction_slices(unread.transactions) }}
+    {{ transaction_slices(unread.transactions, unread.counted) }}
     union all
     {{ decision_slices(unread.decisions) }}
     union all
@@ -32,12 +32,18 @@
     {% endfor %}
 {% endmacro %}
 
-{# Counting every batch shows rows that were deleted or replaced. Only unread ones get a checksum; the others have null. #}
-{% macro transaction_slices(is_unread) %}
+{# Counting shows rows that were deleted or replaced. Only unread batches get a checksum; the others have null. #}
+{% macro transaction_slices(is_unread, is_counted) %}
     {% set transactions = ref("fraudmart", "stg_transactions") %}
     {% set columns = declared_input("transactions").columns | reject("==", "_batch") | join(", ") if execute %}
     select 'transactions' as input, _batch as batch, day, day as transaction_day, count_rows, checksum
-    from (select _batch, day, count(*) as count_rows from {{ transactions }} group by _batch, day) as counted
+    from
+        (
+            select _batch, day, count(*) as count_rows
+            from {{ transactions }}
+            where {{ is_counted }}
+            group by _batch, day
+        ) as counted
     left join
         (
             select _batch, day, {{ slice_checksum("transactions", columns) }} as checksum
@@ -94,17 +100,20 @@
     group by _batch, day
 {% endmacro %}
 
-{# A customer's details reach a stored table only from the first day on which they receive a transfer. #}
+{# A customer's opening reaches a stored table only from the first day after it on which they receive a transfer. #}
 {% macro customer_slices(is_unread) %}
     {% set customers = "(select * from " ~ ref("fraudmart", "stg_customers") ~ " where " ~ is_unread ~ ")" %}
+    {% set earliest = "select cast(cast(min(opened_at) as date) as string) from " ~ customers ~ " as customers" %}
+    {% set first_opening = (run_query(earliest)[0][0] or "2700-01-01") if is_building() else "1800-01-01" %}
     select 'customers', _batch, day, null, count(*), {{ slice_checksum("customers", "customer_id, opened_at") }}
     from {{ customers }} as customers
     left join
         (
-            select receiver_id as customer_id, min(day) as day
-            from {{ ref("fraudmart", "stg_transactions") }}
-            where receiver_id in (select customer_id from {{ customers }} as customers)
-            group by receiver_id
+            select customers.customer_id, min(day) as day
+            from {{ ref("fraudmart", "stg_transactions") }} as transactions
+            join {{ customers }} as customers on receiver_id = customers.customer_id and occurred_at >= opened_at
+            where occurred_at >= date '{{ first_opening }}'
+            group by customers.customer_id
         ) as first_paid using (customer_id)
     group by _batch, day
 {% endmacro %}

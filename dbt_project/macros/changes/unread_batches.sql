@@ -1,10 +1,15 @@
-{# For each input, a condition on `_batch` that finds the rows which the change log may not know as they are now. #}
+{#
+  For each input, a condition on `_batch` that finds the rows which the change log may not know as they are now. The
+  one under `counted` finds the transactions that are counted by day. A team's own table can change anywhere, but a
+  checksum of all its rows would take too long.
+#}
 {% macro unread_batches() %}
     {% set batches = batch_sizes() if is_building() and is_incremental() else [] %}
     {% set conditions = {} %}
     {% for name in input_names() %}
         {% do conditions.update({name: unread_condition(name, batches | selectattr("input", "==", name) | list)}) %}
     {% endfor %}
+    {% do conditions.update(counted="true" if "transactions" in var("inputs") else conditions.transactions) %}
     {{ return(conditions) }}
 {% endmacro %}
 
@@ -12,14 +17,14 @@
     {% if not batches or batches[0].newest_logged is none %} {{ return("true") }} {% endif %}
     {% set newest = batches[0].newest_logged | int %}
     {% set resized = batches | selectattr("is_resized") | map(attribute="batch") | map("int") | select("<=", newest) | list %}
+    {% set is_counted_whole = name == "transactions" and name in var("inputs") %}
 
     {# An unload may move rows to other batches, and the undated rows of what is now the first load hold earlier. #}
-    {% if name != "transactions" and batches | selectattr("is_gone") | first %} {{ return("true") }} {% endif %}
+    {% if not is_counted_whole and batches | selectattr("is_gone") | first %} {{ return("true") }} {% endif %}
 
     {# A team's newest batch may still be changing, and batch 0 holds their rows without a time of arrival. #}
     {% set listed = [newest, 0] if name in var("inputs") else [] %}
-    {# All batches of transactions are counted anew in every build. #}
-    {% do listed.extend(resized) if name != "transactions" %}
+    {% do listed.extend(resized) if not is_counted_whole %}
     {{ return("(_batch > " ~ newest ~ (" or _batch in (" ~ listed | join(", ") ~ ")" if listed else "") ~ ")") }}
 {% endmacro %}
 

@@ -9,7 +9,8 @@
 
 {# A repeatable number from 0 to 2^32 - 1 for a text, the same on every engine. #}
 {% macro number_of(text) %} {{ return(adapter.dispatch("number_of", "fraudmart")(text)) }} {% endmacro %}
-{% macro default__number_of(text) %} cast('0x' || substr(md5({{ text }}), 1, 8) as bigint) {% endmacro %}
+{# DuckDB moves a filter below the joins only if it cannot fail, hence try_cast. #}
+{% macro default__number_of(text) %} try_cast('0x' || substr(md5({{ text }}), 1, 8) as bigint) {% endmacro %}
 
 {#
   A 64-bit number for a text. It comes from md5, since DuckDB's own quick hash gives many similar texts the same

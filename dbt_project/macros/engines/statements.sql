@@ -19,6 +19,13 @@
     {% do run_statement("delete from " ~ relation ~ " where " ~ day_column() ~ " >= date '" ~ first_day ~ "'") %}
 {% endmacro %}
 
+{% macro can_delete_rows() %} {{ return(target.type == "duckdb") }} {% endmacro %}
+
+{% macro delete_late_parties(relation, first_day) %}
+    {% set condition = day_column() ~ " >= date '" ~ first_day ~ "' and " ~ is_late_party(party_column()) %}
+    {% do run_statement("delete from " ~ relation ~ " where " ~ condition) %}
+{% endmacro %}
+
 {% macro insert_days(relation, query) %}
     {{ return(adapter.dispatch("insert_days", "fraudmart")(relation, query)) }}
 {% endmacro %}

@@ -7,7 +7,8 @@
     {% set maxima = measures | selectattr("take", "==", "max") | list %}
     {% set offsets = [longest + 1] %}
     {% for measure in measures %} {% do offsets.extend([measure.nearest, measure.farthest + 1]) %} {% endfor %}
-    {% set this_morning = "(select * from " ~ this ~ " where as_of = " ~ first_day() ~ ")" %}
+    {# No later morning is stored. With `=`, DuckDB expects few rows, and puts the wide side of each join in memory. #}
+    {% set this_morning = "(select * from " ~ this ~ " where as_of >= " ~ first_day() ~ ")" %}
 
     {% if maxima %} with {{ renewed_maxima(maxima, totals, key, this_morning) }} {% endif %}
 

@@ -17,13 +17,13 @@
                 day
                 {% for measure in measures %}, {{ of_one_day(measure) }} as {{ measure.name }} {% endfor %}
             from {{ totals }}
-            where day < {{ end_day() }}
+            where day < {{ end_day() }} and {{ is_wanted("customer_id") }}
             {% if start %}
                     and day >= {{ start }}
                 union all
                 select customer_id, as_of - 1 {% for measure in measures %}, {{ measure.name }} {% endfor %}
                 from {{ this }}
-                where as_of = {{ start }}
+                where as_of = {{ start }} and {{ is_wanted("customer_id") }}
             {% endif %}
         ),
 
@@ -45,7 +45,7 @@
             join whole_mornings on day < as_of
             union all
             select spine.day, past.*
-            from {{ span_of("customer_mornings") }} as spine
+            from {{ span_of("customer_mornings", party="customer_id") }} as spine
             join past on spine.customer_id = past.customer_id and past.day < spine.day
             where spine.day not in (select as_of from whole_mornings)
         )

@@ -18,13 +18,13 @@
         -- Everyone has a row on the next day, so that day needs no join, which would hold them all in memory once more.
         window_days as (
             select spine.day as as_of, past.*
-            from (select {{ key }}, day from {{ spine }} where {{ in_span() }}) as spine
+            from (select {{ key }}, day from {{ spine }} where {{ in_span(party=key) }}) as spine
             join {{ trailing_days(totals, key, longest) }}
             union all
             select as_of, past.*
             from {{ totals }} as past
             join {{ next_day }} as next_day on day < as_of and day >= as_of - {{ longest }}
-            where {{ in_span("day", longest) }} and {{ in_span("as_of") }}
+            where {{ in_span("day", longest, party=key) }} and {{ in_span("as_of") }}
         )
 
     select

@@ -33,3 +33,23 @@ models:
       - {name: transaction_day, data_type: date, description: The day of the transactions that the rows concern.}
       - {name: count_rows, data_type: bigint, description: The rows in the slice. 0 when it is gone.}
       - {name: checksum, data_type: string, description: "Changes with the rows' content. Empty for loaded rows, which never change."}
+
+  - name: late_slices
+    description: >-
+      The slices of the latest change that only add a few transactions or decisions to days that had transactions
+      already. A by_day model with a `party_column` answers them by rebuilding the rows of `late_parties` alone.
+    config: {materialized: view}
+    columns:
+      - {name: change_id, description: The latest change.}
+      - {name: input, description: transactions or decisions.}
+      - {name: batch, description: As in `input_changes`.}
+      - {name: day, description: The transactions' day.}
+
+  - name: late_parties
+    description: >-
+      The customers, payees and merchants of the transactions that `late_slices` concern. It is empty on Spark, which
+      can only replace whole days.
+    config: {materialized: table}
+    columns:
+      - {name: change_id, description: The change whose late slices these are.}
+      - {name: party_id, description: "A customer, payee or merchant."}

@@ -23,8 +23,8 @@ with
         select *
         from (select *, batch as _batch from ({{ logged_slices("log") }}) as slices) as slices
         where
-            input = 'transactions' or feed != {{ current_feed() }}
-            {% for name, condition in unread.items() %} or (input = '{{ name }}' and {{ condition }}) {% endfor %}
+            feed != {{ current_feed() }} or (input = 'transactions' and {{ unread.counted }})
+            {% for name in input_names() %} or (input = '{{ name }}' and {{ unread[name] }}) {% endfor %}
     ),
 
     changed as (

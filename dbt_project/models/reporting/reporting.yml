@@ -113,6 +113,12 @@ models:
   - name: party_transactions
     description: One row per transaction and party, as that party sees it. A transfer with two legs is there once.
 
+  - name: ring_money
+    description: >-
+      One row per member of the latest rings, with the money that they moved in the last `ring_days`. It is stored, since
+      finding it takes a search of those days' transactions.
+    config: {materialized: table}
+
   - name: shared_policy_days
     description: >-
       The rows of `policy_days` on which policies are compared: the latest 90 mature, covered days among those on which

@@ -25,7 +25,8 @@ with
             is_payment
             {% for name, condition, action in rules %}, ({{ condition }}) as hits_{{ loop.index }} {% endfor %}
         from {{ ref("fraudmart", "transaction_inputs") }}
-        where {{ in_span() }}
+        -- The bound keeps the engine from joining everyone's features for a day without transactions.
+        where {{ in_span() }} and day < {{ next_day_bound() }}
     )
 
 select day, transaction_id, is_payment, cast(null as string) as rule, cast(null as string) as action

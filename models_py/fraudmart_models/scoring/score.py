@@ -20,6 +20,8 @@ from fraudmart_warehouse.errors import FraudmartError
 from fraudmart_warehouse.progress import Progress
 from fraudmart_warehouse.workspace.warehouse import Warehouse
 
+# Fewer late rows than this share of a day leave its drift sample as it is.
+LATE_SHARE_FOR_DRIFT = 0.1
 ANNOUNCEMENTS: dict[Reason, str] = {
     "new": "Scoring {}",
     "late_rows": "Scoring the late rows of {}",
@@ -119,7 +121,8 @@ def _carry_out(warehouse: Warehouse, plan: ScoringPlan, change: Change, span: li
     count_scored = add_transaction_scores(warehouse, plan, pairs, first, last, is_late)
     if not is_late:
         fill_queues(warehouse, plan, [each.day for each in span if each.count_transactions])
-    count_bins(warehouse, pairs, first, last)
+    if not is_late or count_scored > LATE_SHARE_FOR_DRIFT * min(each.count_transactions for each in span):
+        count_bins(warehouse, pairs, first, last)
     if replaces:
         score_history.forget_unchanged(warehouse, change, first, last)
     with_policy = {target for target, pair in pairs.items() if pair.champion.card.policy}

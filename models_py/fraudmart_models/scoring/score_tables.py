@@ -52,6 +52,11 @@ def add_transaction_scores(
 
     names = list(dict.fromkeys(KEPT + FOR_POLICIES + pairs["transaction"].features))
     next_queue = warehouse.value(f"select max(day) + 1 from {warehouse.ml}.scored_days")
+    wanted = f"select * from {warehouse.state}.ledger as ledger where day {between}"
+    if count_before:
+        wanted += f""" and not exists (
+            select 1 from {scores} as s where s.day {between} and s.transaction_id = ledger.transaction_id
+        )"""
     unscored = f"""
         select {select_list(warehouse, names)}, {f"date '{next_queue}'" if is_late else "f.day"} as queue_day,
             input_fingerprint, d.score as payee_drop_score, d.model_version as drop_model_version,
@@ -62,15 +67,11 @@ def add_transaction_scores(
         from {inputs(warehouse, "transaction")} as f
         join (
             select transaction_id, {score_fingerprint(warehouse.engine, "ledger")} as input_fingerprint
-            from {warehouse.state}.ledger as ledger where day {between}
+            from ({wanted}) as ledger
         ) as fingerprints on f.transaction_id = fingerprints.transaction_id
         left join ({drop_scores}) as d on f.receiver_id = d.customer_id and f.day = d.as_of
         left join (select * from {warehouse.state}.overrides where day {between}) as overrides
             on f.transaction_id = overrides.transaction_id
         where f.day {between}"""
-    if count_before:
-        unscored += f""" and not exists (
-            select 1 from {scores} as s where s.day {between} and s.transaction_id = f.transaction_id
-        )"""
     warehouse.engine.append_mapped(scores, unscored, partial(score_transactions, pairs["transaction"], drop_models))
     return warehouse.value(count) - count_before

@@ -6,12 +6,10 @@ from fraudmart_warehouse.workspace.folder import Workspace
 OURS_AND_UPSTREAM = "+package:fraudmart"
 # These can fail only through a fault in fraudmart. A bare `dbt build` still runs them.
 SELF_CHECKS = "package:fraudmart,tag:self_check"
-REPORTS = "package:fraudmart,fqn:fraudmart.reporting,config.materialized:by_day"
+_STORED = [f"package:fraudmart,config.materialized:{kind}" for kind in ("by_day", "table", "incremental")]
+REPORTS = [f"{stored},fqn:fraudmart.reporting" for stored in _STORED]
 # Other views depend on the project's files alone. These two also have a column for each signal.
-DAILY_FEATURES = [
-    "package:fraudmart,config.materialized:by_day",
-    *(f"package:fraudmart,{name}" for name in ("input_changes", "customer_inputs", "transaction_inputs")),
-]
+DAILY_FEATURES = [*_STORED, "package:fraudmart,customer_inputs", "package:fraudmart,transaction_inputs"]
 
 
 def everything() -> list[str]:
@@ -21,11 +19,11 @@ def everything() -> list[str]:
 def features(workspace: Workspace, with_reports: bool) -> list[str]:
     """What new data can change, and the team's own nodes that it reads."""
     upstream = [f"{OURS_AND_UPSTREAM},package:{name}" for name in _team_packages(workspace)]
-    return _arguments(DAILY_FEATURES + upstream, [] if with_reports else [REPORTS])
+    return _arguments(DAILY_FEATURES + upstream, [] if with_reports else REPORTS)
 
 
 def reports() -> list[str]:
-    return _arguments([REPORTS])
+    return _arguments(REPORTS)
 
 
 def team_models(workspace: Workspace) -> list[str] | None:

@@ -12,7 +12,7 @@ with
             kind in ('balance_inquiry', 'service') as is_check,
             is_blocked_by_incumbent or is_declined as is_stopped
         from {{ ref("fraudmart", "ledger") }}
-        where {{ in_span() }} and kind != 'transfer_in'
+        where {{ in_span(party="customer_id") }} and kind != 'transfer_in'
 
         union all
         select
@@ -27,13 +27,14 @@ with
             false,
             is_blocked_by_incumbent
         from {{ ref("fraudmart", "transfers") }}
-        where {{ in_span() }}
+        where {{ in_span(party="receiver_id") }}
     ),
 
     running as (
         select
             day,
             transaction_id,
+            party_id,
             is_payer,
             count(case when is_payer then 1 end) over today as count_out,
             count(case when is_payer then 1 end) over last_hour as count_out_hour,
@@ -56,6 +57,7 @@ with
 select
     day,
     transaction_id,
+    party_id,
     is_payer,
     {% for name in [
         "count_out", "count_out_hour", "count_in", "count_checks", "count_stopped", "amount_out", "amount_in",

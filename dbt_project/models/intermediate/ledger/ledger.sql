@@ -1,9 +1,11 @@
--- depends_on: {{ ref("fraudmart", "input_changes") }}
+-- depends_on: {{ ref("fraudmart", "late_parties") }}
 {% set holds_in_span = "known_at < " ~ end_day() ~ " and replaced_at > " ~ first_day() %}
 {% set pair = "case when kind = 'transfer_in' then payee_id || chr(31) || customer_id else customer_id || chr(31) || coalesce(payee_id, t.merchant_id) end" %}
 
 with
-    transactions as (select * from {{ ref("fraudmart", "stg_transactions") }} where {{ in_span("occurred_at") }}),
+    transactions as (
+        select * from {{ ref("fraudmart", "stg_transactions") }} where {{ in_span("occurred_at", party="customer_id") }}
+    ),
 
     rates as (
         select *
@@ -48,7 +50,7 @@ with
             union all
             select pair_code, day
             from {{ this }}
-            where day < {{ first_day() }}
+            where day < {{ end_day() if is_repair() else first_day() }}
         {% endif %}
     ),
 

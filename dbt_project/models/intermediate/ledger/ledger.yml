@@ -10,6 +10,7 @@ models:
 
   - name: ledger
     description: One row per transaction, in the base currency and with the bank's decision.
+    config: {meta: {party_column: customer_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [transaction_id]}}
       - fraudmart.one_currency:
@@ -53,6 +54,7 @@ models:
     description: >-
       One row per transaction that sends money to somebody, seen from the receiver's side. A transfer between two
       customers may be there twice: as the sender's transfer, and as the receiver's transfer_in. These are its two legs.
+    config: {meta: {party_column: receiver_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [transaction_id]}, config: {tags: [self_check]}}
     columns:
@@ -73,11 +75,13 @@ models:
     description: >-
       One row per transaction and side, payer or receiver, with what that party had done earlier on the same day. A side
       with nothing earlier has no row.
+    config: {meta: {party_column: party_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [transaction_id, is_payer]}, config: {tags: [self_check]}}
     columns:
       - {name: day, description: The transaction's day.}
       - {name: transaction_id, description: The transaction.}
+      - {name: party_id, description: The customer or the receiver.}
       - {name: is_payer, description: "The row is about the customer who acts, and not about the receiver."}
       - {name: count_out, description: The party's own operations.}
       - {name: count_out_hour, description: Those of the last hour.}

@@ -10,7 +10,7 @@ with
             -- In the transfer's own currency, since the rate may change between its two legs.
             cast(abs(amount) / coalesce(rate, 1) as decimal(18, 2)) as amount_sent
         from {{ ref("fraudmart", "ledger") }}
-        where {{ in_span("day", clearing_days) }} and receiver_id is not null
+        where {{ in_span("day", clearing_days, party="receiver_id") }} and receiver_id is not null
     ),
 
     -- Only equal amounts between the same two parties can be the legs of one transfer.

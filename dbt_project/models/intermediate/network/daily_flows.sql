@@ -2,7 +2,12 @@ with
     flows as (
         select day, sender_id, receiver_id, sum(amount) as amount, bool_or(is_first_of_pair) as is_new
         from {{ ref("fraudmart", "transfers") }}
-        where {{ in_span("day", 2) }} and has_arrived and not is_second_leg and sender_id != receiver_id
+        where
+            {{ in_span("day", 2) }}
+            and ({{ is_wanted("sender_id") }} or {{ is_wanted("receiver_id") }})
+            and has_arrived
+            and not is_second_leg
+            and sender_id != receiver_id
         group by day, sender_id, receiver_id
     ),
 

@@ -6,6 +6,7 @@ models:
     description: >-
       One row per pair of parties and day on which they are new to each other: the first transfer from one to the other
       in 60 days, whether or not it was blocked.
+    config: {meta: {party_column: receiver_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [day, sender_id, receiver_id]}}
     columns:
@@ -69,6 +70,7 @@ models:
 
   - name: daily_flows
     description: One row per day, sender and receiver between whom money moved. Rings are found in these.
+    config: {meta: {party_column: sender_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [day, sender_id, receiver_id]}}
     columns:

@@ -10,12 +10,12 @@ with
     reasons as (
         select customer_id, day, 'paid' as reason
         from {{ ref("fraudmart", "payee_days") }}
-        where {{ in_span() }}
+        where {{ in_span(party="customer_id") }}
 
         union all
         select sender_id, day, 'paying'
         from {{ ref("fraudmart", "transfers") }}
-        where {{ in_span() }} and sender_id is not null
+        where {{ in_span(party="sender_id") }} and sender_id is not null
 
         union all
         select customer_id, days.day, 'sampled'

@@ -12,10 +12,12 @@ with
             just_paid.transaction_id is not null as is_soon_after_inflow,
             -- A decimal, so that its sums do not depend on the order of the rows.
             cast(ln(1 + abs(cast(amount as double))) as decimal(9, 4)) as log_amount
-        from {{ span_of("ledger") }} as ledger
+        from {{ span_of("ledger", party="customer_id") }} as ledger
         left join
             (
-                select transaction_id from {{ span_of("day_so_far") }} as so_far where is_payer and hours_since_in <= 3
+                select transaction_id
+                from {{ span_of("day_so_far", party="party_id") }} as so_far
+                where is_payer and hours_since_in <= 3
             ) as just_paid
             on ledger.transaction_id = just_paid.transaction_id
         where kind != 'transfer_in'

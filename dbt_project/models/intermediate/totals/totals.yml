@@ -5,6 +5,7 @@ models:
     description: >-
       One row per customer and day with operations of their own. It has a column for each daily total of the payer's
       measures.
+    config: {meta: {party_column: customer_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [customer_id, day]}}
     columns:
@@ -15,6 +16,7 @@ models:
     description: >-
       One row per receiver and day with attempted transfers to them. It has a column for each daily total of the payee's
       measures.
+    config: {meta: {party_column: customer_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [customer_id, day]}}
     columns:
@@ -24,6 +26,7 @@ models:
   - name: merchant_days
     description: >-
       One row per merchant and day with transactions. It has a column for each daily total of the merchant's measures.
+    config: {meta: {party_column: merchant_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [merchant_id, day]}}
     columns:
@@ -47,6 +50,7 @@ models:
 
   - name: first_seen
     description: One row per customer or payee that has had a transaction.
+    config: {meta: {party_column: customer_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [customer_id]}}
     columns:
@@ -62,6 +66,7 @@ models:
 
   - name: customer_mornings
     description: One row per customer and past morning for which features are kept.
+    config: {meta: {party_column: customer_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [customer_id, day]}}
     columns:
@@ -77,6 +82,13 @@ models:
         description: False if they only sent a transfer, for which their network features are enough.
       - {name: sample_days, description: The number of days that a sampled morning stands for.}
       - {name: draw, description: A repeatable number from 0 to 1 for sampling customers.}
+
+  - name: next_day_customers
+    description: Everyone who is known. It is stored so that a query for an earlier day skips it at no cost.
+    config: {materialized: table}
+    columns:
+      - {name: customer_id, description: Empty for the payee of whom nothing is known.}
+      - {name: as_of, description: The day after the last transaction.}
 
   - name: customer_spine
     description: >-

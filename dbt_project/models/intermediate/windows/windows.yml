@@ -6,6 +6,7 @@ models:
     description: >-
       One row per row of `customer_features` whose customer did something in the days before, with the sums of what they
       did. It also has a column for each payer's measure of `customer_features`.
+    config: {meta: {party_column: customer_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [customer_id, as_of]}}
     columns:
@@ -34,6 +35,7 @@ models:
     description: >-
       The same rows as `customer_activity`, for what was sent to them. It also has a column for each payee's measure of
       `customer_features`.
+    config: {meta: {party_column: customer_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [customer_id, as_of]}}
     columns:
@@ -62,6 +64,7 @@ models:
     description: >-
       One row per customer and day on which they act, and per customer on the day after the last transaction: their 30
       days before. It also has a column for each payer's measure of `transaction_features`.
+    config: {meta: {party_column: customer_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [customer_id, as_of]}}
     columns:
@@ -111,6 +114,7 @@ models:
     description: >-
       One row per merchant and day with sales, and per merchant on the day after the last transaction: their 30 days
       before. It also has a column for each merchant's measure of `transaction_features`.
+    config: {meta: {party_column: merchant_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [merchant_id, as_of]}}
     columns:
@@ -125,6 +129,7 @@ models:
     description: >-
       One row per row of `customer_spine`, and per customer at each month's checkpoint, with the sums of all that they
       had done by then. It also has a column for each payer's measure of `lifetime_features`.
+    config: {meta: {party_column: customer_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [customer_id, as_of]}}
     columns:
@@ -157,6 +162,7 @@ models:
   - name: payee_lifetimes
     description: >-
       The same for what had been sent to them. It has a column for each payee's measure of `lifetime_features`.
+    config: {meta: {party_column: customer_id}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [customer_id, as_of]}}
     columns:
