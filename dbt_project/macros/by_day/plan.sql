@@ -5,15 +5,16 @@
     repair_spans     the runs of days to build after those, for the parties of late rows alone.
     is_whole         the table is made anew, because it is missing or was redefined.
     is_behind        the logs have moved on, though not in a way that concerns this model.
+    last             the record of the previous build, if there is one.
     definition, change_id, score_change_id and next_day, which the record of the build will hold.
 #}
 {% macro plan_build(existing) %}
-    {% set builds = latest_builds() %}
-    {% set last = builds.get(model.name, {}) %}
     {% set upstream = upstream_nodes(model, is_deep=false) %}
+    {% set builds = latest_builds([model.name] + upstream | map(attribute="name") | list) %}
+    {% set last = builds.get(model.name, {}) %}
     {% set plan = reachable_changes(upstream, builds) %}
     {% do plan.update(definition=definition_of(upstream, builds), next_day=last.get("next_day")) %}
-    {% do plan.update(first_day=none, spans=[], repair_spans=[]) %}
+    {% do plan.update(last=last, first_day=none, spans=[], repair_spans=[]) %}
     {% do plan.update(
         is_whole=should_full_refresh() or not existing or last.get("definition") != plan.definition,
         is_behind=(last.get("change_id"), last.get("score_change_id")) != (plan.change_id, plan.score_change_id),
@@ -49,16 +50,8 @@
 
 {# How far into the two logs this build can see: a model is no more current than the tables that it reads. #}
 {% macro reachable_changes(upstream, builds) %}
-    {% set ends %}
-        select
-            (select coalesce(max(change_id), 0) from {{ relation_of("input_changes") }}) as change_id,
-            {% if reads_scores(model) %}
-                (select coalesce(max(score_change_id), 0) from {{ relation_of("score_changes") }})
-            {% else %} 0
-            {% endif %} as score_change_id
-    {% endset %}
-    {% set logs = run_query(ends)[0] %}
-    {% set change_ids, score_change_ids = [logs["change_id"] | int], [logs["score_change_id"] | int] %}
+    {% set change_ids = [builds.input_changes.change_id] %}
+    {% set score_change_ids = [builds.score_changes.score_change_id if reads_scores(model) else 0] %}
     {% for node in upstream if node.config.materialized == "by_day" %}
         {% set build = builds.get(node.name, {}) %}
         {% do change_ids.append(build.get("change_id", 0)) %}

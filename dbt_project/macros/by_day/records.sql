@@ -1,15 +1,27 @@
-{# Reads and writes state.builds. #}
-{% macro latest_builds() %}
+{# Reads and writes state.builds. Models that are built side by side may get the same build_id. #}
+{# By name, the latest build of each of these models, and the ends of the two logs in the same form. #}
+{% macro latest_builds(names) %}
     {% set query %}
         select
             model,
             definition,
             change_id,
             score_change_id,
-            cast(first_day as string) as first_day,
             cast(next_day as string) as next_day
-        from {{ relation_of("builds") }}
-        where build_id in (select max(build_id) from {{ relation_of("builds") }} group by model)
+        from
+            (
+                select *, row_number() over (partition by model order by build_id desc) as recency
+                from {{ relation_of("builds") }}
+            ) as builds
+        where recency = 1 and model in ('{{ names | join("', '") }}')
+        union all
+        select 'input_changes', null, coalesce(max(change_id), 0), 0, null
+        from {{ relation_of("input_changes") }}
+        {% if reads_scores(model) %}
+            union all
+            select 'score_changes', null, 0, coalesce(max(score_change_id), 0), null
+            from {{ relation_of("score_changes") }}
+        {% endif %}
     {% endset %}
     {% set builds = {} %}
     {% for row in run_query(query) %}
@@ -29,8 +41,7 @@
   from trusting a table that was being made anew, and from carrying forward sums that may be gone.
 #}
 {% macro record_unfinished_build(plan) %}
-    {% set last = latest_builds().get(model.name, plan) %}
-    {% do append_build(last, "unfinished" if plan.is_whole else plan.definition, none, none) %}
+    {% do append_build(plan.get("last") or plan, "unfinished" if plan.is_whole else plan.definition, none, none) %}
 {% endmacro %}
 
 {% macro append_build(progress, definition, first_day, next_day) %}

@@ -7,8 +7,9 @@
 #}
 {% macro upstream_nodes(node, is_deep) %}
     {% set found, waiting = {}, node.depends_on.nodes | list %}
-    {% for id in waiting if id in graph.nodes and id not in found and graph.nodes[id].fqn[:2] != ["fraudmart", "changes"] %}
-        {% set parent = graph.nodes[id] %}
+    {% set nodes = graph["nodes"] %}
+    {% for id in waiting if id not in found and id in nodes and nodes[id]["fqn"][:2] != ["fraudmart", "changes"] %}
+        {% set parent = nodes[id] %}
         {% do found.update({id: parent}) %}
         {% if parent.config.materialized not in (["kept"] if is_deep else ["kept", "by_day"]) %}
             {% do waiting.extend(parent.depends_on.get("nodes", [])) %}

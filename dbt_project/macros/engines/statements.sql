@@ -3,7 +3,9 @@
 
 {# dbt refuses to commit when nothing has begun a transaction. #}
 {% macro commit_transaction() %} {{ return(adapter.dispatch("commit_transaction", "fraudmart")()) }} {% endmacro %}
-{% macro default__commit_transaction() %} {% do run_statement("select 1") %} {% do adapter.commit() %} {% endmacro %}
+{% macro default__commit_transaction() %}
+    {% do run_statement("select 1") if not load_result("write") %} {% do adapter.commit() %}
+{% endmacro %}
 
 {% macro create_empty(relation, query, day_column) %}
     {{ return(adapter.dispatch("create_empty", "fraudmart")(relation, query, day_column)) }}

@@ -73,6 +73,14 @@
     {% endfor %}
 {% endmacro %}
 
+{# Most daily sums are zero. In this order the zeros lie together, and the table takes a third less space. #}
+{% macro compact_order(party) %}
+    day
+    {% for measure in measures_of(party) | selectattr("take", "==", "sum") | unique(attribute="total") %}
+        , {{ measure.total }} > 0
+    {% endfor %}
+{% endmacro %}
+
 {# The select list of the features that a model declares as measures. Each window model is joined under its own name. #}
 {% macro measured_features(name, as_of) %}
     {% for measure in (measures_declared_in(name) if execute else []) %}

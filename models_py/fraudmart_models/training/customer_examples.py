@@ -79,8 +79,8 @@ def _before_findings(warehouse: Warehouse, as_of: date, names: list[str]) -> pl.
             case when is_paid or is_labelled then 1 else sample_days end as days_stood_for,
             case when found_day is not null then 'positive' when is_labelled then 'labelled' when is_paid then 'paid'
                 else 'sampled' end as stratum
-        from {state}.customer_mornings left join {drops} using (customer_id)
-        where needs_all_features and day in ({in_days}) and is_only_listed is not true
+        from {state}.studied_mornings left join {drops} using (customer_id)
+        where day in ({in_days}) and is_only_listed is not true
             and (found_day is null or found_day between day and day + {DROP_DAYS - 1})"""
     sample = drawn(judged, stratum_sizes(warehouse, [judged]), STRATA)
     parts = [

@@ -39,8 +39,6 @@ select
     bool_or(reason = 'paid') as is_paid,
     bool_or(reason = 'sampled') as is_sampled,
     bool_or(reason = 'labelled') as is_labelled,
-    bool_or(reason != 'paying') as needs_all_features,
-    {{ sample_days() }} as sample_days,
-    {{ draw("customer_id") }} as draw
+    bool_or(reason != 'paying') as needs_all_features
 from reasons
 group by customer_id, day

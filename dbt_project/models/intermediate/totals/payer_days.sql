@@ -21,8 +21,10 @@ with
             ) as just_paid
             on ledger.transaction_id = just_paid.transaction_id
         where kind != 'transfer_in'
-    )
+    ),
 
-select {{ daily_totals("payer") }} customer_id, day
-from operations
-group by customer_id, day
+    totals as (select {{ daily_totals("payer") }} customer_id, day from operations group by customer_id, day)
+
+select *
+from totals
+order by {{ compact_order("payer") }}, amount_spent

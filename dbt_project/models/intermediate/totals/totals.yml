@@ -80,6 +80,15 @@ models:
           labels.
       - name: needs_all_features
         description: False if they only sent a transfer, for which their network features are enough.
+
+  - name: studied_mornings
+    description: The rows of `customer_mornings` with all features, from which the customer model's examples are drawn.
+    config: {materialized: view}
+    columns:
+      - {name: customer_id, description: The customer or payee.}
+      - {name: day, description: The day whose morning it is.}
+      - {name: is_paid, description: As in `customer_mornings`.}
+      - {name: is_labelled, description: The same.}
       - {name: sample_days, description: The number of days that a sampled morning stands for.}
       - {name: draw, description: A repeatable number from 0 to 1 for sampling customers.}
 

@@ -4,13 +4,13 @@ fraudmart:
     duckdb:
       type: duckdb
       path: warehouse.duckdb
-      threads: 1  # DuckDB already spreads each query over all cores.
+      threads: 2  # dbt prepares one model while DuckDB runs another. Each query uses all cores.
     spark:
       type: spark
       method: session
       host: unused  # The cluster comes from Spark's own settings.
       schema: default
-      threads: 1  # Builds are numbered in turn.
+      threads: 1
       # The SQL depends on these.
       server_side_parameters:
         spark.sql.ansi.enabled: "false"
