@@ -11,7 +11,7 @@ from datetime import date, timedelta
 from functools import cache, partial
 from statistics import median_low
 
-from benchmarks.lab import LARGE_BANK, TABLES, Bank, Lab, query
+from benchmarks.lab import TABLES, Bank, Lab, query
 from benchmarks.measure import PROGRAMS, Cost, fraudmart, run, script, typical
 from benchmarks.results import Result
 
@@ -21,7 +21,7 @@ UNSCORED_DAYS = 40
 
 def daily(lab: Lab) -> Iterator[Result]:
     """`run` for a new day of a million transactions after 60 days, beside the peer."""
-    bank = lab.bank(LARGE_BANK)
+    bank = lab.large_bank()
     ours, steps = _usual_day(lab, bank)
     peer = partial(script, "peer", "score", lab.files(bank), lab.prepared(bank) / "kit")
     theirs = [peer(day, lab.scratch("peer")) for day in _new_days(lab, bank)[1:]]
@@ -30,13 +30,13 @@ def daily(lab: Lab) -> Iterator[Result]:
 
 def late(lab: Lab) -> Iterator[Result]:
     """The same with 1% of the rows up to 20 days late."""
-    bank = lab.bank(LARGE_BANK)
+    bank = lab.large_bank()
     yield _beside(lab, replace(bank, alteration="late"), bank, max_time=1.5)
 
 
 def uuids(lab: Lab) -> Iterator[Result]:
     """The same with UUIDs for ids, on a bank of a quarter the size."""
-    bank = lab.bank(LARGE_BANK // 4)
+    bank = lab.large_bank(1 / 4)
     yield _beside(lab, replace(bank, alteration="uuids"), bank, max_time=1.25)
 
 
@@ -48,7 +48,7 @@ def history(lab: Lab) -> Iterator[Result]:
 
 def busy(lab: Lab) -> Iterator[Result]:
     """A day while another process keeps a core busy."""
-    bank = lab.bank(LARGE_BANK // 4)
+    bank = lab.large_bank(1 / 4)
     alone, _ = _usual_day(lab, bank)
     with _core_kept_busy():
         ours, steps = _time_days(lab, bank)

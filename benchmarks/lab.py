@@ -20,6 +20,8 @@ SPARE_DAYS = 4
 LABEL_MATURITY_DAYS = 14
 MIN_CUSTOMERS = 1_000
 LARGE_BANK = 1_000_000
+# In the large banks, every day that a late row reaches has scores.
+SCORED_DAYS = 22
 PRODUCT = [
     "cli/fraudmart_cli",
     "models_py/fraudmart_models",
@@ -68,6 +70,9 @@ class Lab:
 
     def bank(self, customers: int, **shape: Any) -> Bank:
         return Bank(max(round(customers * self.scale), MIN_CUSTOMERS), **shape)
+
+    def large_bank(self, share: float = 1) -> Bank:
+        return self.bank(round(LARGE_BANK * share), scored_days=SCORED_DAYS)
 
     def files(self, bank: Bank) -> Path:
         """The bank's day-partitioned Parquet."""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 
-from benchmarks.lab import LABEL_MATURITY_DAYS, LARGE_BANK, Lab, query, say
+from benchmarks.lab import LABEL_MATURITY_DAYS, Lab, query, say
 from benchmarks.measure import PROGRAMS, fraudmart, in_sequence, run, script, typical
 from benchmarks.results import Result, SizeResult, itemised
 
@@ -15,7 +15,7 @@ HANDBOOK_LABEL_DAYS = 7
 
 def size(lab: Lab) -> Iterator[Result]:
     """Load, build, train and score 60 million transactions, beside 6 million. Runs once."""
-    banks = lab.bank(LARGE_BANK // 10), lab.bank(LARGE_BANK)
+    banks = lab.large_bank(1 / 10), lab.large_bank()
     small, large = ({step: in_sequence(costs) for step, costs in lab.make(bank).items()} for bank in banks)
     yield Result(
         f"load, build, train, score: {banks[1]}",
@@ -33,7 +33,7 @@ def disk(lab: Lab) -> Iterator[SizeResult]:
     if not lab.other_release:
         say("Skipping disk, which needs --other-release.")
         return
-    bank, sizes = lab.bank(LARGE_BANK // 4), []
+    bank, sizes = lab.large_bank(1 / 4), []
     for program in (PROGRAMS / "fraudmart", lab.other_release):
         workspace = lab.scratch("disk")
         loads = (["load", table, *paths] for table, paths in lab.history(bank).items())
@@ -83,25 +83,25 @@ def handbook(lab: Lab) -> Iterator[Result]:
 
 def scoring(lab: Lab) -> Iterator[Result]:
     """From the feature tables to stored scores, beside bare predictors on the same rows."""
-    bank = lab.bank(LARGE_BANK)
+    bank = lab.large_bank()
     workspace = lab.prepared(bank)
     folder = lab.scratch("predictors")
-    script("predictors", "prepare", workspace, bank.as_of, folder)
+    script("predictors", "prepare", workspace, bank.last_day, folder)
     costs = defaultdict(list)
     for _ in range(lab.repeats):
-        # Scoring these days afresh writes what was there, so the workspace needs no restoring.
-        costs["ours"].append(fraudmart(workspace, "score", "--from", bank.as_of))
+        # Scoring that day afresh writes what was there, so the workspace needs no restoring.
+        costs["ours"].append(fraudmart(workspace, "score", "--from", bank.last_day))
         for predictor in ("scikit-learn", "xgboost"):
-            costs[predictor].append(script("predictors", predictor, workspace, bank.as_of, folder))
+            costs[predictor].append(script("predictors", predictor, workspace, bank.last_day, folder))
     fraudmart(workspace, "run")
     for predictor, speed in (("scikit-learn", 2), ("xgboost", 1)):
-        work = f"`score`, {bank.scored_days} days: {bank}"
+        work = f"`score`, one day: {bank}"
         yield Result(work, typical(costs["ours"]), predictor, typical(costs[predictor]), min_speed=speed)
 
 
 def startup(lab: Lab) -> Iterator[Result]:
     """Commands with little to do, beside `dbt --help`."""
-    workspace = lab.prepared(lab.bank(LARGE_BANK // 10))
+    workspace = lab.prepared(lab.large_bank(1 / 10))
     theirs = typical(run(PROGRAMS / "dbt", "--help") for _ in range(3))
     (some,) = query(workspace, "select max(transaction_id) as id from risk.transaction_risk")
     for command in (["--help"], ["status"], ["sql", "select 1"], ["run"], ["explain", some["id"]]):

@@ -44,9 +44,7 @@ def save(
 def scramble_reference(warehouse: Warehouse, version: str) -> None:
     """An earlier release kept real rows."""
     table, is_theirs = f"{warehouse.ml}.models", f"model_version = {warehouse.engine.text(version)}"
-    stored = np.load(
-        io.BytesIO(warehouse.value(f"select reference from {table} where {is_theirs}")), allow_pickle=False
-    )
+    stored = _read_reference(warehouse, version)
     if "is_scrambled" not in stored:
         reference = _reference(load(warehouse, version), stored["rows"])
         warehouse.engine.rewrite(table, {"reference": f"unhex('{reference.hex()}')"}, is_theirs)
@@ -59,14 +57,27 @@ def _reference(model: Model, rows: np.ndarray) -> bytes:
     return content.getvalue()
 
 
-def load(warehouse: Warehouse, version: str) -> Model:
-    (row,) = warehouse.engine.rows(f"select * from {warehouse.ml}.models where model_version = ?", [version])
+def read(warehouse: Warehouse, version: str) -> Model:
+    """As it is stored. To score with a model, `load` it."""
+    (row,) = warehouse.engine.rows(f"select card, format, payload, onnx from {_row_of(warehouse, version)}")
     frozen = Frozen(row["format"], bytes(row["payload"]), row["onnx"] and bytes(row["onnx"]))
-    model = Model(Card.model_validate_json(row["card"]), frozen, version)
-    reference = np.load(io.BytesIO(row["reference"]), allow_pickle=False)
+    return Model(Card.model_validate_json(row["card"]), frozen, version)
+
+
+def load(warehouse: Warehouse, version: str) -> Model:
+    model, reference = read(warehouse, version), _read_reference(warehouse, version)
     if not np.allclose(model.score_matrix(reference["rows"]), reference["scores"], rtol=0, atol=1e-4):
         raise FraudmartError(
             f"{version} no longer gives the scores it gave when it was trained, as can happen when a library is "
             "upgraded. Go back to the earlier library, or train a new model and promote it."
         )
     return model
+
+
+def _read_reference(warehouse: Warehouse, version: str) -> np.lib.npyio.NpzFile:
+    content = warehouse.value(f"select reference from {_row_of(warehouse, version)}")
+    return np.load(io.BytesIO(content), allow_pickle=False)
+
+
+def _row_of(warehouse: Warehouse, version: str) -> str:
+    return f"{warehouse.ml}.models where model_version = {warehouse.engine.text(version)}"

@@ -1,5 +1,6 @@
 """The reasons for a stored score."""
 
+import json
 from dataclasses import dataclass
 from datetime import date
 
@@ -30,18 +31,19 @@ def explain(
         ("customer_score", "customer_model_version") if target == "customer" else ("score", "model_version")
     )
     entity_id = unmasked(warehouse, [entity_id]).get(entity_id, entity_id)
+    quoted_id = warehouse.engine.text(entity_id)
     lookups = {
         "transaction": f"""select day, score, model_version from {warehouse.ml}.transaction_scores
-            where transaction_id = ?""",
+            where transaction_id = {quoted_id}""",
         "customer": f"""select as_of as day, {score} as score, {version} as model_version
-            from {warehouse.ml}.drop_scores where customer_id = ? and {version} is not null
+            from {warehouse.ml}.drop_scores where customer_id = {quoted_id} and {version} is not null
             {f"and as_of = date '{day}'" if day else ""} order by as_of desc limit 1""",
     }
     found = {
         name: row
         for name, sql in lookups.items()
         if entity_type in (name, None) and warehouse.is_built()
-        for row in warehouse.engine.rows(sql, [entity_id])
+        for row in warehouse.engine.rows(sql)
     }
     if not found:
         raise FraudmartError(
@@ -51,15 +53,14 @@ def explain(
     if len(found) > 1:
         raise FraudmartError(f"{entity_id!r} is both a transaction and a customer. Say which, with --type.")
     ((name, row),) = found.items()
-    model = store.load(warehouse, row["model_version"])
     on_day = f"and alert_date = date '{row['day']}'" if name == "customer" else ""
-    kept = warehouse.value(
-        f"""select inputs from {warehouse.ml}.alerts
-        where entity_type = ? and entity_id = ? and model_version = ? {on_day}""",
-        name,
-        entity_id,
-        model.version,
+    stored = warehouse.value(
+        f"""select inputs from {warehouse.ml}.alerts where entity_type = '{name}' and entity_id = {quoted_id}
+        and model_version = {warehouse.engine.text(row["model_version"])} {on_day}"""
     )
+    kept = json.loads(stored) if stored else {}
+    # An alert's effects need no learner, whose import takes longer than all the rest.
+    model = (store.read if "effects" in kept else store.load)(warehouse, row["model_version"])
     if not (kept or champions.is_current(warehouse, model.card)):
         raise FraudmartError(f"The features have been redefined since {model.version} gave this score.")
     (explanation,) = explain_all(warehouse, model, [Subject(entity_id, row["day"])], count, kept)

@@ -46,7 +46,7 @@ class Explanation:
     merchant_id: str | None
     rules: list[str]
     inputs: str | None = None
-    """The values that it rests on, as an alert keeps them."""
+    """The values that it rests on and their effects, as an alert keeps them."""
 
 
 def in_words(explanation: Explanation, count: int = 3) -> str:
@@ -57,7 +57,7 @@ def in_words(explanation: Explanation, count: int = 3) -> str:
 
 
 def explain_all(
-    warehouse: Warehouse, model: Model, subjects: Sequence[Subject], count: int = 8, kept: str | None = None
+    warehouse: Warehouse, model: Model, subjects: Sequence[Subject], count: int = 8, kept: dict[str, Any] | None = None
 ) -> list[Explanation | None]:
     """An explanation for each subject, or None for one whose features are no longer stored.
 
@@ -85,20 +85,22 @@ def explain_all(
         return Reason(name, words[name], shown, usually, float(effect), said)
 
     found = {}
-    for row, values, effects in zip(rows.iter_rows(named=True), X, _effects(model, X), strict=True):
+    all_effects = np.array([kept["effects"]], dtype=float) if kept and "effects" in kept else _effects(model, X)
+    for row, values, effects in zip(rows.iter_rows(named=True), X, all_effects, strict=True):
         ranked = (reason(at, row, values[at], effects[at]) for at in np.argsort(-effects, kind="stable"))
         # A value that is missing, or just like everyone's, may add to a score but tells a reviewer nothing.
         reasons = list(islice((each for each in ranked if each.value and each.value != each.typical), count))
         subject = Subject(row["id"], row["day"])
-        used = {name: row.get(name) for name in SHOWN_AS.values()} | {"values": values.astype(str).tolist()}
+        used = {name: row.get(name) for name in SHOWN_AS.values()}
+        used |= {"values": values.astype(str).tolist(), "effects": effects.astype(str).tolist()}
         found[subject] = Explanation(reasons, card.is_anomaly, row.get("merchant_id"), rules[subject], json.dumps(used))
     return [found.get(each) for each in subjects]
 
 
-def _kept_row(card: Card, subject: Subject, stored: str) -> pl.DataFrame:
-    kept = json.loads(stored)
-    values = dict(zip(card.features, map(float, kept.pop("values")), strict=True))
-    return pl.DataFrame([{"id": subject.id, "day": subject.day} | kept | values])
+def _kept_row(card: Card, subject: Subject, kept: dict[str, Any]) -> pl.DataFrame:
+    values = dict(zip(card.features, map(float, kept["values"]), strict=True))
+    words = {name: kept[name] for name in SHOWN_AS.values()}
+    return pl.DataFrame([{"id": subject.id, "day": subject.day} | words | values])
 
 
 def _stored_rows(warehouse: Warehouse, card: Card, in_days: str, in_ids: str) -> pl.DataFrame:

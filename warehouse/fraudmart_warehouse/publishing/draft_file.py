@@ -53,10 +53,11 @@ class DraftFile:
         self.scored_days = self._survey_scores(f"day {in_window}")
         kept = {day: each for day, each in self._copied_days.items() if each["checksum"] == self._checksum(day)}
         self.scored_days |= kept
+        grown = self._days_with_only_late_rows([day for day in self._copied_days if day not in kept])
         with self._writer() as writer:
             for name, view in self._views.items():
-                if name == SCORES and kept:
-                    self._renew_scores(writer, kept)
+                if name == SCORES and (kept or grown):
+                    self._renew_scores(writer, kept, grown)
                 else:
                     self._write(writer, view, f"{WINDOWED[name]} {in_window}" if name in WINDOWED else "true")
 
@@ -114,13 +115,27 @@ class DraftFile:
         found = engine.rows(f"select day, sum(hash({columns})) as checksum from {view} where {in_window} group by day")
         return {str(each["day"]): {"checksum": str(each["checksum"])} for each in found}
 
-    def _renew_scores(self, writer: duckdb.DuckDBPyConnection, kept: Collection[str]) -> None:
-        def is_among(days: Collection[str]) -> str:
-            return f"day in ({', '.join(f'date {text(day)}' for day in days)})" if days else "false"
+    def _days_with_only_late_rows(self, days: Collection[str]) -> list[str]:
+        """Those of the copied days that lack nothing else. A checksum is a sum, so the two parts must add up."""
+        late = self._survey_scores(self._is_late_row(days)) if days else {}
+        return [
+            day
+            for day, each in late.items()
+            if str(int(self._copied_days[day]["checksum"]) + int(each["checksum"])) == self._checksum(day)
+        ]
 
-        writer.execute(f"delete from draft.risk.{SCORES} where not {is_among(kept)}")
-        missing = is_among([day for day in self.scored_days if day not in kept])
-        writer.execute(f"insert into draft.risk.{SCORES} {self._rows(writer, SCORES, missing)}")
+    def _is_late_row(self, days: Collection[str]) -> str:
+        """Scored since the copy was made. Such a row waits for a queue that is later than any day in it."""
+        return f"""{_is_among(days)} and transaction_id in (
+            select transaction_id from {self._warehouse.ml}.transaction_scores
+            where {_is_among(days)} and queue_day > date {text(max(self._copied_days))}
+        )"""
+
+    def _renew_scores(self, writer: duckdb.DuckDBPyConnection, kept: Collection[str], grown: Collection[str]) -> None:
+        writer.execute(f"delete from draft.risk.{SCORES} where not {_is_among([*kept, *grown])}")
+        missing = [day for day in self.scored_days if day not in kept and day not in grown]
+        for wanted in [self._is_late_row(grown)] * bool(grown) + [_is_among(missing)]:
+            writer.execute(f"insert into draft.risk.{SCORES} {self._rows(writer, SCORES, wanted)}")
 
     def _rows(self, writer: duckdb.DuckDBPyConnection, name: str, wanted: str) -> str:
         """A query that the writer can run."""
@@ -142,3 +157,7 @@ class DraftFile:
             yield writer
             # Detaching alone would pass over a checkpoint that failed, as on a full disk.
             writer.execute("commit; checkpoint draft; detach draft")
+
+
+def _is_among(days: Collection[str]) -> str:
+    return f"day in ({', '.join(f'date {text(day)}' for day in days)})" if days else "false"

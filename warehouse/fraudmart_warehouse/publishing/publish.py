@@ -72,6 +72,8 @@ def _stamp(warehouse: Warehouse) -> str:
 
 def _days_not_scored_again(warehouse: Warehouse) -> dict[str, ScoredDay]:
     since = warehouse.mark("published_scores") or 0
-    first = warehouse.value(f"select min(day) from {warehouse.ml}.score_changes where score_change_id > {since}")
+    first = warehouse.value(
+        f"select min(day) from {warehouse.ml}.score_changes where score_change_id > {since} and reason != 'late_rows'"
+    )
     days = json.loads(warehouse.mark("published_days") or "{}")
     return {day: each for day, each in days.items() if date.fromisoformat(day) < (first or date.max)}

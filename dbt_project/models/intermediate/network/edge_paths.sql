@@ -3,29 +3,45 @@ with
 
     todays_edges as (select * from edges where {{ in_span() }}),
 
-    new_ends as (
-        select days.day, customer_id, other_id, case when is_outgoing then 'o' else 'i' end as step
+    ends as (
+        select day, customer_id, other_id, case when is_outgoing then 'o' else 'i' end as step
         from {{ both_ends("edges") }} as ends
+    ),
+
+    -- Only those who have that many edges in the whole span can be hubs on one of its days.
+    busy as (select customer_id from ends group by customer_id having count(*) > {{ hub_new_edges() }}),
+
+    busy_ends as (
+        select days.day, customer_id, other_id, step, count(*) over (partition by days.day, customer_id) as count_edges
+        from ends
+        join busy using (customer_id)
         join
             (select distinct day from todays_edges) as days
             on ends.day < days.day
             and ends.day >= days.day - {{ new_edge_days() }}
     ),
 
-    busy as (select day, customer_id from new_ends group by day, customer_id having count(*) > {{ hub_new_edges() }}),
-
-    steps as (select new_ends.* from new_ends left join busy using (day, customer_id) where busy.day is null),
+    -- Each step with the days on which a path may take it.
+    steps as (
+        select day + 1 as first_day, day + {{ new_edge_days() }} as last_day, customer_id, other_id, step
+        from ends
+        where not exists (select 1 from busy where busy.customer_id = ends.customer_id)
+        union all
+        select day, day, customer_id, other_id, step
+        from busy_ends
+        where count_edges <= {{ hub_new_edges() }}
+    ),
 
     one_step as (
-        select edge.day, sender_id, receiver_id, other_id as reached_id, step as route
-        from todays_edges as edge
-        join steps on edge.day = steps.day and sender_id = customer_id
+        select day, sender_id, receiver_id, other_id as reached_id, step as route
+        from todays_edges
+        join steps on sender_id = customer_id and day between first_day and last_day
     ),
 
     two_steps as (
-        select path.day, sender_id, receiver_id, other_id as reached_id, route || step as route
-        from one_step as path
-        join steps on path.day = steps.day and reached_id = customer_id
+        select day, sender_id, receiver_id, other_id as reached_id, route || step as route
+        from one_step
+        join steps on reached_id = customer_id and day between first_day and last_day
         where reached_id != receiver_id and other_id != sender_id
     ),
 
@@ -41,9 +57,9 @@ with
             ) as shorter
         where reached_id = receiver_id
         union all
-        select path.day, sender_id, receiver_id, route || step
-        from two_steps as path
-        join steps on path.day = steps.day and reached_id = customer_id and receiver_id = other_id
+        select day, sender_id, receiver_id, route || step
+        from two_steps
+        join steps on reached_id = customer_id and receiver_id = other_id and day between first_day and last_day
     )
 
 select

@@ -64,16 +64,9 @@ with
         group by as_of, customer_id
     ),
 
-    neighbours as (
-        select
-            ends.*,
-            other_fan_in,
-            other_fan_out,
-            (first_partner_id != customer_id or last_partner_id != customer_id)
-            and other_fan_in + other_fan_out <= {{ hub_new_edges() }} as was_in_fraud
+    wanted_ends as (
+        select ends.*
         from ends
-        join degrees using (as_of, other_id)
-        left join in_fraud using (as_of, other_id)
         {% if not is_carried_forward() %}
             left join
                 (
@@ -81,6 +74,18 @@ with
                 ) as spine using (as_of, customer_id)
             where spine_day is not null or as_of in (select as_of from {{ ref("fraudmart", "next_day") }})
         {% endif %}
+    ),
+
+    neighbours as (
+        select
+            wanted_ends.*,
+            other_fan_in,
+            other_fan_out,
+            (first_partner_id != customer_id or last_partner_id != customer_id)
+            and other_fan_in + other_fan_out <= {{ hub_new_edges() }} as was_in_fraud
+        from wanted_ends
+        join degrees using (as_of, other_id)
+        left join in_fraud using (as_of, other_id)
     ),
 
     summed as (
