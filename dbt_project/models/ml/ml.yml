@@ -105,7 +105,7 @@ models:
       - {name: payee_id, data_type: string}
       - {name: cause, data_type: string, description: What put it in the queue.}
       - {name: amount_at_stake, data_type: double}
-      - {name: inputs, data_type: string, description: "JSON: the values that it was raised on, in the order of the model's features."}
+      - {name: inputs, data_type: string, description: "JSON: the values that it was raised on and their effects, by the model's features."}
       - {name: alert_date, data_type: date}
 
   - name: ml_ring_members

@@ -19,9 +19,12 @@ CONTEXT = ["day", "transaction_id", "amount", "kind", "is_payment", "is_blocked_
 
 
 def transfers_with_payees(warehouse: Warehouse, transactions: str, first: date, last: date) -> str:
-    """Joins transactions, as `t`, to their payees' features, as `f`."""
+    """Joins transactions, as `t`, to their payees' features, as `f`.
+
+    Every payee has a row, but DuckDB can take a second to plan this as an inner join.
+    """
     return f"""{transactions} as t
-        join (select * from {inputs(warehouse, "drop")} where as_of between date '{first}' and date '{last}') as f
+        left join (select * from {inputs(warehouse, "drop")} where as_of between date '{first}' and date '{last}') as f
         on t.receiver_id = f.customer_id and t.day = f.as_of"""
 
 

@@ -15,14 +15,23 @@ MOVED = "decision = 'passed' and amount > 0 and kind not in ('balance_inquiry', 
 class Transactions:
     def __init__(self, warehouse: Warehouse, listed_ids: str, first: date, last: date) -> None:
         in_days = f"day between date '{first}' and date '{last}'"
+
+        def of_parties(query: str, columns: list[str]) -> str:
+            """With `or`, DuckDB would compare each row with every id in turn."""
+            return " union ".join(f"{query} and {name} in {listed_ids}" for name in columns)
+
         queries = {
             "own": f"""select * from {warehouse.marts}.party_transactions
                 where customer_id in {listed_ids} and {in_days}""",
-            "scores": f"""select transaction_id, score from {warehouse.ml}.transaction_scores
-                where {in_days} and (customer_id in {listed_ids} or payee_id in {listed_ids})""",
-            "outcomes": f"""select transaction_id, outcome from {warehouse.state}.label_history
-                where {in_days} and replaced_at = timestamp '2700-01-01'
-                and (payer_id in {listed_ids} or receiver_id in {listed_ids})""",
+            "scores": of_parties(
+                f"select transaction_id, score from {warehouse.ml}.transaction_scores where {in_days}",
+                ["customer_id", "payee_id"],
+            ),
+            "outcomes": of_parties(
+                f"""select transaction_id, outcome from {warehouse.state}.label_history
+                where {in_days} and replaced_at = timestamp '2700-01-01'""",
+                ["payer_id", "receiver_id"],
+            ),
             "merchants": f"""select merchant_id, name as merchant_name from {warehouse.staging}.stg_merchants
                 where replaced_at = timestamp '2700-01-01' and name is not null""",
         }
