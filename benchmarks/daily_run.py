@@ -23,7 +23,7 @@ def daily(lab: Lab) -> Iterator[Result]:
     """`run` for a new day of a million transactions after 60 days, beside the peer."""
     bank = lab.large_bank()
     ours, steps = _usual_day(lab, bank)
-    peer = partial(script, "peer", "score", lab.files(bank), lab.prepared(bank) / "kit")
+    peer = partial(script, "peer", "score", lab.files(bank), lab.kit(bank))
     theirs = [peer(day, lab.scratch("peer")) for day in _new_days(lab, bank)[1:]]
     yield Result(f"`run`, one new day: {bank}", ours, "Polars peer", typical(theirs), min_speed=1, notes=steps)
 

@@ -128,7 +128,7 @@ class Lab:
         if bank.alteration == "late":  # Only its new days differ.
             bank = replace(bank, alteration="")
         workspace = self._workspace(bank)
-        stamp = workspace / "kit" / "stamp"
+        stamp = workspace / "stamp"
         if not stamp.exists():
             self.make(bank)
         elif stamp.read_text() != self._stamp():
@@ -138,6 +138,13 @@ class Lab:
             except CommandError:
                 self.make(bank)
         return workspace
+
+    def kit(self, bank: Bank) -> Path:
+        """The settings and boosters for the peers."""
+        folder = self.prepared(bank) / "kit"
+        if not (folder / "kit.json").exists():
+            script("export_kit", folder.parent, folder)
+        return folder
 
     def _workspace(self, bank: Bank) -> Path:
         return self.folder / "workspaces" / f"{bank.name}-scored{bank.scored_days}-{self.memory_limit}"
@@ -152,8 +159,8 @@ class Lab:
 
     def _finish(self, workspace: Path) -> None:
         fraudmart(workspace, "run")
-        script("export_kit", workspace, workspace / "kit")
-        (workspace / "kit" / "stamp").write_text(self._stamp())
+        shutil.rmtree(workspace / "kit", ignore_errors=True)
+        (workspace / "stamp").write_text(self._stamp())
 
     def _stamp(self) -> str:
         paths = (path for path in package.files_under(CHECKOUT, PRODUCT) if path.suffix != ".pyc")

@@ -84,7 +84,7 @@ def handbook(lab: Lab) -> Iterator[Result]:
 def scoring(lab: Lab) -> Iterator[Result]:
     """From the feature tables to stored scores, beside bare predictors on the same rows."""
     bank = lab.large_bank()
-    workspace = lab.prepared(bank)
+    workspace = lab.kit(bank).parent
     folder = lab.scratch("predictors")
     script("predictors", "prepare", workspace, bank.last_day, folder)
     costs = defaultdict(list)

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import query, table
+from support import bank_in, cli, load_frames, query, table
 
 from fraudmart_models.scoring.rings.grouping import find_rings
 from fraudmart_models.scoring.rings.surroundings import Flow, Network
@@ -34,6 +34,17 @@ def test_two_mules_and_their_collector_are_one_ring(ring_bank):
     assert query(ring_bank, "select ring_id from risk.customer_risk where customer_id = 'mule 2'") == [
         {"ring_id": ring["ring_id"]}
     ]
+
+
+def test_a_rings_money_follows_a_verdict_that_was_built_before_it_was_scored(ring_bank, tmp_path):
+    workspace = bank_in(tmp_path, like=ring_bank)
+    now = table(workspace, "select max(occurred_at) + interval 1 second from raw.transactions").item()
+    finding = {"customer_id": "foreign account", "is_drop": True, "reported_at": now}
+    load_frames(workspace, {"customer_labels": [finding]})
+    for command in ("build", "score"):
+        cli(workspace, command)
+    received = "select amount_from_members from risk.ring_members where customer_id = 'foreign account'"
+    assert table(workspace, received).item() == 1450
 
 
 def test_a_rings_alerts_stand_together(ring_bank):

@@ -25,13 +25,13 @@ def stored_tables(workspace):
     return {each["name"]: table(workspace, f"from {each['name']} order by all") for each in query(workspace, listed)}
 
 
-def build_and_count_repairs(workspace):
+def build_and_count_patches(workspace):
     stored = [f"package:fraudmart,config.materialized:{kind}" for kind in ("by_day", "table", "incremental")]
     return dbt(workspace.root, "run", "--select", *stored).count("late parties from")
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(1, 5))])
-def test_repairs_equal_a_full_refresh(tmp_path, seed):
+def test_patched_tables_equal_a_full_refresh(tmp_path, seed):
     draw, bank = random.Random(seed), simulated(SPEC)
     workspace = new_workspace(tmp_path, label_maturity_days=7)
     transactions = with_incoming_legs(bank["transactions"])
@@ -72,12 +72,12 @@ def test_repairs_equal_a_full_refresh(tmp_path, seed):
         decisions = [new["decisions"], frames["decisions"].join(rows, "transaction_id", "semi"), blocks.tail(3)[turn]]
         new["transactions"] = pl.concat([new["transactions"], rows], how="vertical_relaxed")
         load_frames(workspace, new | {"decisions": pl.concat(decisions)}, "--no-negate")
-        assert build_and_count_repairs(workspace) == PARTY_MODELS
+        assert build_and_count_patches(workspace) == PARTY_MODELS
 
-    repaired = stored_tables(workspace)
+    patched = stored_tables(workspace)
     cli(workspace, "build", "--full-refresh")
     for name, rows in stored_tables(workspace).items():
-        assert_frame_equal(repaired[name], rows, check_exact=name != "state.feed_days")
+        assert_frame_equal(patched[name], rows, check_exact=name != "state.feed_days")
 
 
 @pytest.mark.slow
@@ -87,6 +87,6 @@ def test_a_day_that_had_no_rows_and_a_correction_are_rebuilt_for_everyone(tmp_pa
     load_frames(workspace, {"transactions": rows.filter(~is_missing)})
     cli(workspace, "build")
     load_frames(workspace, {"transactions": rows.filter(is_missing).head(2)})
-    assert build_and_count_repairs(workspace) == 0
+    assert build_and_count_patches(workspace) == 0
     load_frames(workspace, {"transactions": rows[-2000].with_columns(customer_id=pl.lit("other"))}, "--update")
-    assert build_and_count_repairs(workspace) == 0
+    assert build_and_count_patches(workspace) == 0

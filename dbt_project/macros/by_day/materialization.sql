@@ -6,7 +6,7 @@
     day_column      the column that holds a row's day. Default: day.
     changed_from    the column of input_changes that says from when a change matters. Default: day.
     party_column    the column that names the customer or merchant on whose transactions alone a row depends. For late
-                    rows, only their parties' rows are rebuilt. See is_repair().
+                    rows, only their parties' rows are rebuilt. See is_patch().
     span_rows       the most transactions in one span.
     carries_forward true if the model has a quicker form for one new day. See is_carried_forward().
 #}
@@ -49,7 +49,7 @@
     {% endfor %}
 
     {# This comes last, since it also puts right what the spans above made of these parties' outdated rows. #}
-    {% for span in plan.repair_spans %}
+    {% for span in plan.patch_spans %}
         {% do model.update({"span": span}) %}
         {% do delete_late_parties(relation, span.first_day) if loop.first %}
         {% do insert_days(
@@ -62,7 +62,7 @@
     {% for span in plan.spans[:1] %}
         {% do done.append(("carried forward from " if span.is_carried_forward else "from ") ~ span.first_day) %}
     {% endfor %}
-    {% do done.append("late parties from " ~ plan.first_day) if plan.repair_spans %}
+    {% do done.append("late parties from " ~ plan.first_day) if plan.patch_spans %}
     {{ return(done | join(", ") or "up to date") }}
 {% endmacro %}
 

@@ -2,7 +2,7 @@
   Decides which days of a by_day model to rebuild. Returns:
     first_day        the earliest day of all spans. None when the model is up to date.
     spans            the runs of days to build for everyone, in order.
-    repair_spans     the runs of days to build after those, for the parties of late rows alone.
+    patch_spans     the runs of days to build after those, for the parties of late rows alone.
     is_whole         the table is made anew, because it is missing or was redefined.
     is_behind        the logs have moved on, though not in a way that concerns this model.
     last             the record of the previous build, if there is one.
@@ -14,7 +14,7 @@
     {% set last = builds.get(model.name, {}) %}
     {% set plan = reachable_changes(upstream, builds) %}
     {% do plan.update(definition=definition_of(upstream, builds), next_day=last.get("next_day")) %}
-    {% do plan.update(last=last, first_day=none, spans=[], repair_spans=[]) %}
+    {% do plan.update(last=last, first_day=none, spans=[], patch_spans=[]) %}
     {% do plan.update(
         is_whole=should_full_refresh() or not existing or last.get("definition") != plan.definition,
         is_behind=(last.get("change_id"), last.get("score_change_id")) != (plan.change_id, plan.score_change_id),
@@ -40,7 +40,7 @@
             is_carried_forward=is_one_new_day and not plan.is_whole and config.meta_get("carries_forward", false)
         ) %}
     {% endif %}
-    {% do plan.update(repair_spans=split_into_spans(late_day, days, is_repair=true)) if plan.first_day != first_day %}
+    {% do plan.update(patch_spans=split_into_spans(late_day, days, is_patch=true)) if plan.first_day != first_day %}
     {{ return(plan) }}
 {% endmacro %}
 
@@ -111,17 +111,17 @@
 {% endmacro %}
 
 {# A long span's sums outgrow the memory, and each short one reads the trailing days again. #}
-{% macro split_into_spans(first_day, days, is_repair=false) %}
-    {# A repair takes up to about a quarter of the rows. #}
-    {% set scale = 4 if is_repair else 1 %}
+{% macro split_into_spans(first_day, days, is_patch=false) %}
+    {# A patch takes up to about a quarter of the rows. #}
+    {% set scale = 4 if is_patch else 1 %}
     {% set most_rows = config.meta_get("span_rows", 3000000) * scale %}
-    {% set spans = [{"first_day": first_day, "is_repair": is_repair}] %}
+    {% set spans = [{"first_day": first_day, "is_patch": is_patch}] %}
     {% set filled = namespace(rows=0, days=0) %}
     {% for each in days if each.day >= first_day %}
         {% set is_full = filled.rows and filled.rows + each.count_rows > most_rows %}
         {% if is_full or (filled.days >= 16 * scale and filled.rows >= 200000 * scale) %}
             {% do spans[-1].update(end_day=each.day) %}
-            {% do spans.append({"first_day": each.day, "is_repair": is_repair}) %}
+            {% do spans.append({"first_day": each.day, "is_patch": is_patch}) %}
             {% set filled.rows, filled.days = 0, 0 %}
         {% endif %}
         {% set filled.rows, filled.days = filled.rows + each.count_rows, filled.days + 1 %}

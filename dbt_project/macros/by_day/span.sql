@@ -16,14 +16,14 @@
 {% macro is_carried_forward() %} {{ return(current_span().get("is_carried_forward", false)) }} {% endmacro %}
 
 {# Whether only the rows of late rows' parties are wanted. `this` then holds all others, on every day. #}
-{% macro is_repair() %} {{ return(current_span().get("is_repair", false)) }} {% endmacro %}
+{% macro is_patch() %} {{ return(current_span().get("is_patch", false)) }} {% endmacro %}
 
 {% macro is_late_party(column) %}
     {{ return(column ~ " in (select party_id from " ~ relation_of("late_parties") ~ ")") }}
 {% endmacro %}
 
-{# Leaves out early what a repair would drop in the end. #}
-{% macro is_wanted(party) %} {{ return(is_late_party(party) if is_repair() else "true") }} {% endmacro %}
+{# Leaves out early what a patch would drop in the end. #}
+{% macro is_wanted(party) %} {{ return(is_late_party(party) if is_patch() else "true") }} {% endmacro %}
 
 {% macro in_span(column="day", days_before=0, party=none) %}
     {% set first = first_day() ~ (" - " ~ days_before if days_before else "") %}

@@ -118,6 +118,15 @@ models:
       One row per member of the latest rings, with the money that they moved in the last `ring_days`. It is stored, since
       finding it takes a search of those days' transactions.
     config: {materialized: table}
+    columns:
+      - {name: customer_id, description: The member.}
+      - {name: day, description: The last scored day.}
+      - {name: first_active_day, description: As in `risk.ring_members`.}
+      - {name: last_active_day, description: The same.}
+      - {name: amount_in, description: The same.}
+      - {name: amount_out, description: The same.}
+      - {name: amount_from_members, description: The same.}
+      - {name: amount_to_members, description: The same.}
 
   - name: shared_policy_days
     description: >-

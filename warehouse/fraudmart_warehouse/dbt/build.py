@@ -66,6 +66,11 @@ def build_reports(warehouse: Warehouse, progress: Progress) -> bool:
     return True
 
 
+def expire_reports(warehouse: Warehouse) -> None:
+    """Before a change to `ml` that the log of scores does not show."""
+    warehouse.set_mark("scores", "")
+
+
 def build_team_models(warehouse: Warehouse, progress: Progress, full_refresh: bool = False) -> None:
     if arguments := selection.team_models(warehouse.workspace):
         progress("Building your own models")

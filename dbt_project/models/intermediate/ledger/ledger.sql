@@ -50,7 +50,7 @@ with
             union all
             select pair_code, day
             from {{ this }}
-            where day < {{ end_day() if is_repair() else first_day() }}
+            where day < {{ end_day() if is_patch() else first_day() }}
         {% endif %}
     ),
 

@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from fraudmart_models.scoring.rings.grouping import Member, device_sharers, find_rings, flows_from, total
 from fraudmart_models.scoring.rings.surroundings import Network, Surroundings
+from fraudmart_warehouse.dbt.build import expire_reports
 from fraudmart_warehouse.workspace.warehouse import Warehouse
 
 
@@ -45,6 +46,9 @@ def write_rings(
         last_seen |= {each.customer_id: (each.ring_id, day) for each in members}
         rows += [asdict(each) | {"day": day} for each in members]
         found[day] = DayOfRings({each.customer_id: each.ring_id for each in members}, _referrals(network, members))
+    stored = {each["customer_id"]: each["ring_id"] for each in history if each["day"] == days[-1]}
+    if keeps_ids and stored != found[days[-1]].ring_ids:
+        expire_reports(warehouse)
     warehouse.engine.replace_days(table, "day", days[0], days[-1], pa.Table.from_pylist(rows) if rows else None)
     return found
 

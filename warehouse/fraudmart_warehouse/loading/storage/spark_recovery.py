@@ -39,7 +39,9 @@ def recover(warehouse: Warehouse) -> None:
         warehouse.set_mark("replaced_batch", str(batch))
     if RESTORED in present:
         engine.execute(f"drop table {RESTORED}")
-    for relation in (RESTORED, _COPY, f"{warehouse.state}.input_changes"):
+    # These are created with their rows, so a killed command may leave files that the catalog does not know.
+    of_dbt = [f"{warehouse.state}.{name}" for name in ("input_changes", "late_parties", "next_day_customers")]
+    for relation in (RESTORED, _COPY, *of_dbt, f"{warehouse.marts}.ring_money"):
         spark_files.remove_unlisted_table(engine.spark, relation)
 
 
