@@ -1,4 +1,6 @@
-"""Training on Spark, from a table that was in the catalog already."""
+"""Training and backtests on Spark, from a table that was in the catalog already."""
+
+import json
 
 import polars as pl
 import pytest
@@ -10,7 +12,9 @@ from fraudmart_warehouse.opening import create_workspace, writing
 pytestmark = [pytest.mark.spark, pytest.mark.spark_long]
 
 
-def test_a_model_trained_on_catalog_tables_scores_on_duckdb(tmp_path):
+@pytest.fixture(scope="module")
+def banks(tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("catalog")
     bank = dict(simulated(BANK))
     everything = bank.pop("transactions").filter(pl.col("occurred_at").dt.date() <= AS_OF)
     # A fifth are in another currency, at a rate that puts many amounts on a half in the fifth place.
@@ -29,7 +33,11 @@ def test_a_model_trained_on_catalog_tables_scores_on_duckdb(tmp_path):
         warehouse.engine.execute("create schema core")
         warehouse.engine.execute(f"create table core.payments using parquet location '{path}'")
     load_frames(spark, bank)
+    return duck, spark
 
+
+def test_a_model_trained_on_catalog_tables_scores_on_duckdb(banks):
+    duck, spark = banks
     cli(spark, "train", "--as-of", AS_OF)
     cli(spark, "score")
     cli(duck, "models", "copy", spark.root)
@@ -39,3 +47,9 @@ def test_a_model_trained_on_catalog_tables_scores_on_duckdb(tmp_path):
     ]
     for relation in FEATURES + SCORES + FIGURES:
         assert_same(rows_of(duck, relation), rows_of(spark, relation), tolerance=1e-5)
+
+
+def test_a_backtest_gives_the_same_figures(banks):
+    duck, spark = (json.loads(cli(each, "backtest", "--format", "json").out) for each in banks)
+    assert len(duck) > 10
+    assert spark == [pytest.approx(row, rel=1e-6) for row in duck]
