@@ -14,6 +14,11 @@
     cast(coalesce(sum(case when {{ condition }} then {{ amount }} end), 0) as decimal(18, 4))
 {% endmacro %}
 
+{# A sum of doubles whose last digits do not depend on the order of the rows, so a view that is read twice is the same. #}
+{% macro steady_sum(number, window="", places=20) %}
+    cast(sum(cast({{ number }} as decimal(38, {{ places }}))) {{ window }} as double)
+{% endmacro %}
+
 {% macro mcc_groups() %} {{ return(["a", "c", "f", "h", "j", "o", "q", "r", "t", "u", "x", "z"]) }} {% endmacro %}
 
 {% macro first_of(unit, day="day") %} cast(date_trunc('{{ unit }}', {{ day }}) as date) {% endmacro %}

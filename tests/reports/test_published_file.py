@@ -65,6 +65,17 @@ def test_only_the_row_level_views_are_bounded(unlabelled_bank):
     assert days("freshness", "as_of") == [11]
 
 
+def test_every_view_gives_the_same_digits_on_any_number_of_threads(scored_bank):
+    """Otherwise a server would be sent rows that have not changed."""
+    with duckdb.connect(scored_bank.database_file, read_only=True) as connection:
+        for (name,) in connection.sql("select view_name from duckdb_views() where schema_name = 'risk'").fetchall():
+            readings = set()
+            for threads in (1, 3, 8):
+                connection.execute(f"set threads = {threads}")
+                readings.add(tuple(connection.sql(f"from risk.{name} order by all").fetchall()))
+            assert len(readings) == 1, name
+
+
 def test_parquet_files_equal_the_tables(small_bank):
     files = {path.stem: path for path in (small_bank.published / "parquet").iterdir()}
     assert files.keys() == set(table(small_bank, COMMENTS)["table_name"])

@@ -5,7 +5,7 @@
         bin,
         sum(count_judged) as count_judged,
         sum(count_fraud) as count_fraud,
-        sum(sum_scores) as sum_scores,
+        {{ steady_sum("sum_scores") }} as sum_scores,
         sum(sum(count_judged)) over (partition by {{ keys }} order by bin desc) as count_judged_above,
         sum(sum(count_fraud)) over (partition by {{ keys }} order by bin desc) as count_fraud_above
     from {{ relation }}
@@ -17,7 +17,7 @@
 {% macro average_precision() %}
     {{
         ratio(
-            "sum(count_fraud * " ~ ratio("count_fraud_above", "count_judged_above") ~ ")",
+            steady_sum("count_fraud * " ~ ratio("count_fraud_above", "count_judged_above"), places=12),
             "sum(count_fraud)",
         )
     }}

@@ -37,5 +37,7 @@ with
 select
     days_since_transaction,
     count_reports,
-    100 * sum(rate) over (order by days_since_transaction) / sum(rate) over () as reported_by_then_pct
+    100 * (
+        {{ steady_sum("rate", "over (order by days_since_transaction)") }} / {{ steady_sum("rate", "over ()") }}
+    ) as reported_by_then_pct
 from rates

@@ -8,7 +8,7 @@ with
             bin,
             {{ count_where("outcome = 'fraud'") }} as count_fraud,
             {{ count_where("outcome = 'unreachable'") }} as count_unknown,
-            sum(case when outcome = 'unreachable' then score end) as sum_unknown
+            {{ steady_sum("case when outcome = 'unreachable' then score end") }} as sum_unknown
         from flagged
         group by all
     )

@@ -7,7 +7,7 @@ select
     1 / (1 + exp(- band)) as score_from,
     cast(sum(count_judged) as bigint) as count_judged,
     cast(sum(count_fraud) as bigint) as count_fraud,
-    {{ ratio("sum(sum_scores)", "sum(count_judged)") }} as mean_score,
+    {{ ratio(steady_sum("sum_scores"), "sum(count_judged)") }} as mean_score,
     {{ ratio("sum(count_fraud)", "sum(count_judged)") }} as fraud_rate
 from bands
 join {{ ref("fraudmart", "models") }} as models using (model_version)

@@ -27,7 +27,7 @@ with
             week,
             feature,
             cast(count_sampled as bigint) as count_sampled,
-            sum((seen - expected) * ln(seen / expected)) as psi
+            {{ steady_sum("(seen - expected) * ln(seen / expected)") }} as psi
         from shares
         group by all
     )

@@ -29,7 +29,7 @@ with
             count(*) as count_payees
             {% for group in mcc_groups() %}
                 ,
-                avg(cast(coalesce(amount_{{ group }}, 0) as double)) as mean_{{ group }},
+                {{ ratio("coalesce(sum(amount_" ~ group ~ "), 0)", "count(*)") }} as mean_{{ group }},
                 avg(case when amount_{{ group }} > 0 then 100 else 0 end) as active_{{ group }}
             {% endfor %}
         from payees

@@ -11,7 +11,7 @@ select
     cast(sum(count_fraud) as bigint) as count_fraud,
     {{ average_precision() }} as average_precision,
     {{ roc_auc() }} as roc_auc,
-    {{ ratio("sum(sum_scores)", "sum(count_judged)") }} as mean_score,
+    {{ ratio(steady_sum("sum_scores"), "sum(count_judged)") }} as mean_score,
     {{ ratio("sum(count_fraud)", "sum(count_judged)") }} as fraud_rate,
     week + {{ 6 + label_maturity_days() }} <= last_day as is_mature
 from ranked

@@ -22,19 +22,23 @@ select
     bool_and(is_mature) as is_mature,
     cast(count(*) as int) as days_covered,
     sum(incumbent_missed_fraud_amount) as incumbent_missed_fraud_amount,
-    sum(incumbent_cost_total) as incumbent_cost_total,
+    {{ steady_sum("incumbent_cost_total", places=6) }} as incumbent_cost_total,
     cast(sum(incumbent_blocked_genuine) as bigint) as incumbent_blocked_genuine,
     sum(incumbent_missed_fraud_amount - missed_fraud_amount) as fraud_amount_avoided,
     sum(released_unknown_amount) as released_unknown_amount
     {% for name in gains %}
         ,
-        sum({{ name }}) as {{ name }}
-        -- Student's interval over the days, with a close approximation of its 95% factor.
+        {{ steady_sum(name, places=6) }} as {{ name }}
+        -- Student's interval over the days, with a close approximation of its 95% factor. As a float, the deviation
+        -- sheds the digits that depend on the order of the rows.
         {% for bound, sign in {"low": "-", "high": "+"}.items() %}
             ,
             case
                 when count(*) >= 7
-                then sum({{ name }}) {{ sign }} (1.96 + 2.9 / (count(*) - 1)) * stddev_samp({{ name }}) * sqrt(count(*))
+                then
+                    {{ steady_sum(name, places=6) }} {{ sign }} (1.96 + 2.9 / (count(*) - 1))
+                    * cast(stddev_samp({{ name }}) as float)
+                    * sqrt(count(*))
             end as {{ name }}_{{ bound }}
         {% endfor %}
     {% endfor %}

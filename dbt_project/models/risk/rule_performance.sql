@@ -15,7 +15,7 @@ select
     cast(sum(count_fraud_beyond_model) as int) as count_fraud_beyond_model,
     cast(sum(amount_fraud_beyond_model) as decimal(18, 4)) as amount_fraud_beyond_model,
     cast(sum(count_genuine_beyond_model) as int) as count_genuine_beyond_model,
-    sum(cost_beyond_model) as cost_beyond_model,
+    {{ steady_sum("cost_beyond_model", places=6) }} as cost_beyond_model,
     action,
     cast(sum(count_hits_beside_model) as int) as count_hits_beside_model,
     cast(sum(count_fraud_beside_model) as int) as count_fraud_beside_model
