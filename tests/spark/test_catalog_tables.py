@@ -4,6 +4,7 @@ import json
 
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 from support import AS_OF, BANK, cli, load_frames, query, simulated
 from two_engines import FEATURES, FIGURES, SCORES, assert_same, rows_of
 
@@ -50,6 +51,6 @@ def test_a_model_trained_on_catalog_tables_scores_on_duckdb(banks):
 
 
 def test_a_backtest_gives_the_same_figures(banks):
-    duck, spark = (json.loads(cli(each, "backtest", "--format", "json").out) for each in banks)
+    duck, spark = (pl.DataFrame(json.loads(cli(each, "backtest", "--format", "json").out)) for each in banks)
     assert len(duck) > 10
-    assert spark == [pytest.approx(row, rel=1e-6) for row in duck]
+    assert_frame_equal(spark, duck, rel_tol=1e-6)

@@ -14,6 +14,8 @@ fraudmart:
       # The SQL depends on these.
       server_side_parameters:
         spark.sql.ansi.enabled: "false"
+        # Inferring filters through the features' many joins and aliases would use up the driver's memory.
+        spark.sql.constraintPropagation.enabled: "false"
         # Hive cannot filter on a name such as _batch, so Spark picks those partitions itself.
         spark.sql.hive.metastorePartitionPruningFallbackOnException: "true"
         spark.sql.hive.metastorePartitionPruningFastFallback: "true"
