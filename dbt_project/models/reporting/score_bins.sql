@@ -3,6 +3,6 @@ with
 
     binned as ({{ by_scorer("scores") }})
 
-select day, model_version, bin, count(*) as count_scored, sum(score) as sum_scores
+select day, model_version, bin, count(*) as count_scored, {{ steady_sum("score") }} as sum_scores
 from binned
 group by all
