@@ -22,6 +22,8 @@ from fraudmart_warehouse.workspace.warehouse import Warehouse
 
 # Fewer late rows than this share of a day leave its drift sample as it is.
 LATE_SHARE_FOR_DRIFT = 0.1
+# Scoring every row takes more memory than reading a sample or a few late rows, so its spans are shorter.
+WHOLE_SPAN_ROWS = 1_000_000
 ANNOUNCEMENTS: dict[Reason, str] = {
     "new": "Scoring {}",
     "late_rows": "Scoring the late rows of {}",
@@ -103,7 +105,8 @@ def _spans(days: list[Day]) -> Iterator[tuple[Change, list[Day]]]:
     for (change, _), numbered in runs:
         assert change
         run = [each for _, each in numbered]
-        for first, last in spans_of((each.day, each.count_transactions) for each in run):
+        sizes = ((each.day, each.count_transactions) for each in run)
+        for first, last in spans_of(sizes, None if change.reason == "late_rows" else WHOLE_SPAN_ROWS):
             yield change, [each for each in run if first <= each.day <= last]
 
 

@@ -32,12 +32,12 @@ def _is_constant(column: pl.Series) -> bool:
     return column.null_count() in (0, len(column)) and bool(column.min() == column.max())
 
 
-def spans_of(sizes: Iterable[tuple[date, int]]) -> list[Span]:
+def spans_of(sizes: Iterable[tuple[date, int]], most_rows: int | None = None) -> list[Span]:
     """Days, each with its number of transactions, as runs that are small enough to read at once."""
     spans: list[Span] = []
     filled = 0
     for day, size in sizes:
-        if spans and filled + size <= SPAN_ROWS:
+        if spans and filled + size <= (most_rows or SPAN_ROWS):
             spans[-1], filled = (spans[-1][0], day), filled + size
         else:
             spans.append((day, day))
