@@ -12,7 +12,7 @@ from fraudmart_models.simulation.bank import BankSpec
 
 SPEC = BankSpec(customers=400, days=48, seed=6)
 LOGS = ("builds", "input_changes", "late_parties")
-PARTY_MODELS = 16
+PARTY_MODELS, TRANSACTION_MODELS = 16, 2
 
 
 def morning(number):
@@ -47,7 +47,9 @@ def test_patched_tables_equal_a_full_refresh(tmp_path, seed):
         ]
     ).unique(maintain_order=True)
     # Two are of customers who are not known yet, and one is a purchase from somebody who is a payee too.
-    strangers = transfers.sample(2, seed=seed + 1).with_columns(pl.col("transaction_id", "customer_id") + " new")
+    strangers = transfers.sample(2, seed=seed + 1).with_columns(
+        pl.col("transaction_id", "customer_id") + "'s {{ new }}"
+    )
     purchase = (
         transfers.filter(pl.col("amount") > 0)
         .tail(1)
@@ -72,7 +74,18 @@ def test_patched_tables_equal_a_full_refresh(tmp_path, seed):
         decisions = [new["decisions"], frames["decisions"].join(rows, "transaction_id", "semi"), blocks.tail(3)[turn]]
         new["transactions"] = pl.concat([new["transactions"], rows], how="vertical_relaxed")
         load_frames(workspace, new | {"decisions": pl.concat(decisions)}, "--no-negate")
-        assert build_and_count_patches(workspace) == PARTY_MODELS
+        assert build_and_count_patches(workspace) == PARTY_MODELS + TRANSACTION_MODELS
+
+    # Reports on old transactions: two frauds are cleared, and two others are reported for the first time.
+    cleared = history.join(bank["labels"].filter(outcome="fraud"), "transaction_id", "semi").head(2)
+    unreported = history.join(bank["labels"], "transaction_id", "anti").sample(2, seed=seed)
+    labels = pl.concat([cleared, unreported]).select(
+        "transaction_id",
+        outcome=pl.Series(["genuine"] * 2 + ["fraud"] * 2),
+        reported_at=morning(48) - timedelta(hours=1),
+    )
+    load_frames(workspace, {"labels": labels})
+    assert build_and_count_patches(workspace) == TRANSACTION_MODELS
 
     patched = stored_tables(workspace)
     cli(workspace, "build", "--full-refresh")

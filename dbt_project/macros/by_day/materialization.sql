@@ -6,7 +6,8 @@
     day_column      the column that holds a row's day. Default: day.
     changed_from    the column of input_changes that says from when a change matters. Default: day.
     party_column    the column that names the customer or merchant on whose transactions alone a row depends. For late
-                    rows, only their parties' rows are rebuilt. See is_patch().
+                    rows, only their parties' rows are rebuilt. See is_patch(). With transaction_id, a row depends on
+                    one transaction alone, and new labels are patched in too.
     span_rows       the most transactions in one span.
     carries_forward true if the model has a quicker form for one new day. See is_carried_forward().
 #}
@@ -49,8 +50,9 @@
     {% endfor %}
 
     {# This comes last, since it also puts right what the spans above made of these parties' outdated rows. #}
+    {% set listed_ids = listed_transactions() if plan.patch_spans else "" %}
     {% for span in plan.patch_spans %}
-        {% do model.update({"span": span}) %}
+        {% do model.update({"span": dict(span, listed_ids=listed_ids)}) %}
         {% do delete_late_parties(relation, span.first_day) if loop.first %}
         {% do insert_days(
             relation, "select * from (" ~ render(model.raw_code) ~ "\n) where " ~ is_late_party(party_column())

@@ -74,9 +74,10 @@
                 select
                     {{ config.meta_get("changed_from", "day") }} as day,
                     {% if party_column() and has_late_parties(plan.change_id) %}
-                        (change_id, input, batch, day)
-                        in (select change_id, input, batch, day from {{ relation_of("late_slices") }})
+                        {% set slice = "change_id, input, batch, day, transaction_day" %}
+                        ({{ slice }}) in (select {{ slice }} from {{ relation_of("late_slices") }})
                         and change_id = {{ plan.change_id }}
+                        and (input != 'labels' or {{ party_column() == "transaction_id" }})
                     {% else %} false
                     {% endif %} as is_late
                 from {{ relation_of("input_changes") }}
@@ -94,7 +95,7 @@
 {% endmacro %}
 
 {% macro has_late_parties(change_id) %}
-    {% set query = "select 1 from " ~ relation_of("late_parties") ~ " where change_id = " ~ change_id ~ " limit 1" %}
+    {% set query = late_party_ids() ~ " and change_id = " ~ change_id ~ " limit 1" %}
     {{ return(can_delete_rows() and run_query(query).rows | length > 0) }}
 {% endmacro %}
 

@@ -18,8 +18,24 @@
 {# Whether only the rows of late rows' parties are wanted. `this` then holds all others, on every day. #}
 {% macro is_patch() %} {{ return(current_span().get("is_patch", false)) }} {% endmacro %}
 
+{# Those of the kind that this model's party_column holds. #}
+{% macro late_party_ids() %}
+    {% set is_of_kind = "is_transaction" if party_column() == "transaction_id" else "not is_transaction" %}
+    {{ return("select party_id from " ~ relation_of("late_parties") ~ " where " ~ is_of_kind) }}
+{% endmacro %}
+
+{# Late transactions as literals, if they are few. Where ids grow with time, DuckDB then skips most of the history. #}
+{% macro listed_transactions() %}
+    {% set query %}
+        select string_agg('''' || replace(party_id, '''', '''''') || '''', ', ')
+        from ({{ late_party_ids() }}) as ids
+        having count(*) <= 20000
+    {% endset %}
+    {{ return(run_query(query).columns[0].values() | join if party_column() == "transaction_id" else "") }}
+{% endmacro %}
+
 {% macro is_late_party(column) %}
-    {{ return(column ~ " in (select party_id from " ~ relation_of("late_parties") ~ ")") }}
+    {{ return(column ~ " in (" ~ (current_span().get("listed_ids") or late_party_ids()) ~ ")") }}
 {% endmacro %}
 
 {# Leaves out early what a patch would drop in the end. #}

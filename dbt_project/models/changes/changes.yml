@@ -36,20 +36,22 @@ models:
 
   - name: late_slices
     description: >-
-      The slices of the latest change that only add a few transactions or decisions to days that had transactions
-      already. A by_day model with a `party_column` answers them by rebuilding the rows of `late_parties` alone.
+      The slices of the latest change that only add labels, or a few transactions or decisions, to days that had
+      transactions already. A by_day model with a `party_column` answers them by rebuilding the rows of `late_parties` alone.
     config: {materialized: view}
     columns:
       - {name: change_id, description: The latest change.}
-      - {name: input, description: transactions or decisions.}
+      - {name: input, description: "transactions, decisions or labels."}
       - {name: batch, description: As in `input_changes`.}
-      - {name: day, description: The transactions' day.}
+      - {name: day, description: As in `input_changes`.}
+      - {name: transaction_day, description: The transactions' day.}
 
   - name: late_parties
     description: >-
-      The customers, payees and merchants of the transactions that `late_slices` concern. It is empty on Spark, which
-      can only replace whole days.
+      The transactions that `late_slices` concern and, unless only a label is new, their customers, payees and
+      merchants. It is empty on Spark, which can only replace whole days.
     config: {materialized: table}
     columns:
       - {name: change_id, description: The change whose late slices these are.}
-      - {name: party_id, description: "A customer, payee or merchant."}
+      - {name: party_id, description: "A customer, payee, merchant or transaction."}
+      - {name: is_transaction, description: Whether `party_id` is a transaction's id.}

@@ -25,12 +25,18 @@ with
     ),
 
     parties as (
-        {% for column in ["customer_id", "payee_id", "merchant_id"] %}
-            select {{ column }} as party_id, day from late_rows {{ "union all" if not loop.last }}
+        {% for column in ["customer_id", "payee_id", "merchant_id", "transaction_id"] %}
+            select {{ column }} as party_id, {{ column == "transaction_id" }} as is_transaction, day
+            from late_rows {{ "union all" if not loop.last }}
         {% endfor %}
     )
 
-select distinct change_id, party_id
+select change_id, party_id, is_transaction
 from parties
-join (select distinct change_id, day from {{ slices }}) as days using (day)
+join (select distinct change_id, day from {{ slices }} where input != 'labels') as days using (day)
 where party_id is not null
+union
+select change_id, transaction_id, true
+from {{ ref("fraudmart", "stg_labels") }}
+cross join (select distinct change_id from {{ slices }} where input = 'labels') as latest
+where _batch in {{ late.labels }}

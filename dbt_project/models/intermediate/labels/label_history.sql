@@ -19,7 +19,7 @@ with
             labels._batch,
             labels._row
         from {{ ref("fraudmart", "stg_labels") }} as labels
-        join {{ span_of("ledger") }} as t on labels.transaction_id = t.transaction_id
+        join {{ span_of("ledger", party="transaction_id") }} as t on labels.transaction_id = t.transaction_id
     ),
 
     -- A call that goes unanswered says nothing new about a transaction whose outcome is known.

@@ -3,7 +3,7 @@ version: 2
 models:
   - name: label_history
     description: One row per report on a transaction that has arrived, with the time during which it held.
-    config: {meta: {changed_from: transaction_day}}
+    config: {meta: {changed_from: transaction_day, party_column: transaction_id}}
     data_tests:
       - fraudmart.holds:
           name: reports_follow_their_transactions
