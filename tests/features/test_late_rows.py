@@ -12,7 +12,7 @@ from fraudmart_models.simulation.bank import BankSpec
 
 SPEC = BankSpec(customers=400, days=48, seed=6)
 LOGS = ("builds", "input_changes", "late_parties")
-PARTY_MODELS, TRANSACTION_MODELS = 16, 2
+PARTY_MODELS, TRANSACTION_MODELS = 16, 1
 
 
 def morning(number):

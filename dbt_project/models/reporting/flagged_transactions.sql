@@ -1,11 +1,10 @@
-{% set transactions = span_of("ledger", party="transaction_id") %}
-{% set scores = span_of("transaction_scores", party="transaction_id") %}
+{% set transactions, scores = span_of("ledger"), span_of("transaction_scores") %}
 
 with
     outcomes as (
         select transaction_id, outcome
         from {{ ref("fraudmart", "label_history") }}
-        where {{ in_span(party="transaction_id") }} and replaced_at = timestamp '2700-01-01'
+        where {{ in_span() }} and replaced_at = timestamp '2700-01-01'
     ),
 
     flagged as (

@@ -5,7 +5,7 @@ models:
     description: >-
       One row per transaction that any policy blocked or that is not genuine. Reports read these few rows and daily
       sums, never all transactions.
-    config: {materialized: by_day, meta: {changed_from: transaction_day, party_column: transaction_id}}
+    config: {materialized: by_day, meta: {changed_from: transaction_day}}
     data_tests:
       - fraudmart.grain: {arguments: {columns: [transaction_id]}}
     columns:
