@@ -2,6 +2,8 @@ PYTHON ?= python$(shell cat .python-version)
 EXTRAS ?= dev
 BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
+# xdist would keep the files with the fewest tests for last. Those are the longest, and would leave a core idle.
+IN_PARALLEL := -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 .PHONY: demo test test-slow test-packaging test-dashboards test-soak test-oldest lint format
 
@@ -11,10 +13,10 @@ demo: $(INSTALLED)
 	@echo "To have those commands: . .venv/bin/activate"
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest -q $(IN_PARALLEL)
 
 test-slow: $(INSTALLED)
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m "slow and not soak"
+	$(BIN)/pytest -q $(IN_PARALLEL) -m "slow and not soak"
 
 test-packaging: $(INSTALLED)
 	$(BIN)/pytest -q -n auto --maxprocesses 2 -m "packaging and not slow and not soak"
@@ -29,7 +31,7 @@ test-oldest: $(INSTALLED)
 	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/oldest
 	$(BIN)/uv pip install -q --python .venv/oldest --resolution lowest-direct -e .
 	$(BIN)/uv pip install -q --python .venv/oldest -e ".[$(EXTRAS)]"
-	.venv/oldest/bin/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	.venv/oldest/bin/pytest -q $(IN_PARALLEL)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check
