@@ -62,9 +62,10 @@
                 select
                     period,
                     policy,
-                    sum(awaited_amount) as amount,
+                    {% set amount = steady_sum("awaited_amount", places=12) %}
+                    {{ amount }} as amount,
                     -- From chance, and from the error of the rate itself.
-                    max(dispersion) * sum(awaited_amount) * (1 + sum(awaited_amount) / max(base)) as variance
+                    max(dispersion) * {{ amount }} * (1 + {{ amount }} / max(base)) as variance
                 from (select distinct period, policy, day from {{ days }}) as periods
                 join {{ ref("fraudmart", "awaited_fraud") }} as awaited using (day, policy)
                 group by period, policy
@@ -99,14 +100,11 @@
         own.fpr_pct_worst_case,
         own.days_labelled
         {% if with_outlook %}
-            {# Rounded, since the last digits of a sum of doubles depend on the order of its rows. #}
             {% for name, awaited in {
                 "fbp_expected": "awaited.amount",
                 "fbp_expected_low": lowest_likely_total("awaited.amount", "awaited.variance"),
                 "fbp_expected_high": gamma_quantile("awaited.amount", "awaited.variance", 1.645),
-            }.items() %}
-                , own.fbp + round(10000 * {{ ratio(awaited, "own.labelled_turnover") }}, 6) as {{ name }}
-            {% endfor %},
+            }.items() %}, own.fbp + 10000 * {{ ratio(awaited, "own.labelled_turnover") }} as {{ name }} {% endfor %},
             own.prevented_fraud_amount
         {% endif %}
     from figures as own

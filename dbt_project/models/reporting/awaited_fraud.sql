@@ -1,4 +1,6 @@
 {% set base_days, least_reports = 90, 20 %}
+{% set total_reported = steady_sum("reported", places=4) %}
+{% set dispersion = steady_sum("power(reported - rate * turnover * share_reported, 2) / base", places=12) %}
 
 with
     curve as (select * from {{ ref("fraudmart", "arrival_curve") }}),
@@ -34,7 +36,10 @@ with
 
     -- The Cape Cod method: the rate of fraud on the part of recent turnover whose reports are due by now.
     rates as (
-        select policy, {{ ratio("sum(reported)", "sum(turnover * share_reported)") }} as rate, sum(reported) as base
+        select
+            policy,
+            {{ ratio(total_reported, steady_sum("turnover * share_reported", places=12)) }} as rate,
+            {{ total_reported }} as base
         from days
         where age < {{ base_days }} + {{ label_maturity_days() }}
         group by policy
@@ -42,11 +47,7 @@ with
 
     -- Fraud comes in lumps. This is the variance of a day's fraud for each unit of its mean.
     spreads as (
-        select
-            policy,
-            rate,
-            base,
-            {{ ratio("sum(power(reported - rate * turnover * share_reported, 2))", "base") }} as dispersion
+        select policy, rate, base, {{ dispersion }} as dispersion
         from days
         join rates using (policy)
         where age < {{ base_days }} + {{ label_maturity_days() }} and base > 0

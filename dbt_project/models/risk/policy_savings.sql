@@ -13,6 +13,18 @@ with
     gains as (
         select * {% for name, gain in gains.items() %}, cast({{ gain }} as double) as {{ name }} {% endfor %}
         from ({{ policy_figures("days") }}) as figures
+    ),
+
+    deviations as (
+        select
+            *
+            {% for name in gains %}
+                ,
+                {{ name }}
+                - {{ steady_sum(name, "over (partition by policy)", places=6) }}
+                / count(*) over (partition by policy) as {{ name }}_deviation
+            {% endfor %}
+        from gains
     )
 
 select
@@ -29,18 +41,16 @@ select
     {% for name in gains %}
         ,
         {{ steady_sum(name, places=6) }} as {{ name }}
-        -- Student's interval over the days, with a close approximation of its 95% factor. As a float, the deviation
-        -- sheds the digits that depend on the order of the rows.
+        -- Student's interval over the days, with a close approximation of its 95% factor.
         {% for bound, sign in {"low": "-", "high": "+"}.items() %}
             ,
             case
                 when count(*) >= 7
                 then
                     {{ steady_sum(name, places=6) }} {{ sign }} (1.96 + 2.9 / (count(*) - 1))
-                    * cast(stddev_samp({{ name }}) as float)
-                    * sqrt(count(*))
+                    * sqrt({{ steady_sum("power(" ~ name ~ "_deviation, 2)", places=6) }} * count(*) / (count(*) - 1))
             end as {{ name }}_{{ bound }}
         {% endfor %}
     {% endfor %}
-from gains
+from deviations
 group by policy
