@@ -103,3 +103,16 @@ def test_a_day_that_had_no_rows_and_a_correction_are_rebuilt_for_everyone(tmp_pa
     assert build_and_count_patches(workspace) == 0
     load_frames(workspace, {"transactions": rows[-2000].with_columns(customer_id=pl.lit("other"))}, "--update")
     assert build_and_count_patches(workspace) == 0
+
+
+@pytest.mark.slow
+def test_more_labels_than_can_be_listed_are_patched_in_too(tmp_path):
+    workspace = new_workspace(tmp_path, label_maturity_days=7)
+    rows = simulated(BankSpec(customers=600, days=48, seed=6))["transactions"]
+    labels = rows.select("transaction_id", outcome=pl.lit("genuine"), reported_at="occurred_at")
+    load_frames(workspace, {"transactions": rows, "labels": labels.head(1)})
+    cli(workspace, "build")
+    load_frames(workspace, {"labels": labels.slice(1)})
+    assert len(labels) > 21_000
+    assert build_and_count_patches(workspace) == TRANSACTION_MODELS
+    assert query(workspace, "select count(*) as size from state.label_history") == [{"size": len(labels)}]

@@ -29,6 +29,8 @@
 
 {% macro party_column() %} {{ return(config.meta_get("party_column")) }} {% endmacro %}
 
+{% macro is_patched_by_transaction() %} {{ return(party_column() == "transaction_id") }} {% endmacro %}
+
 {% macro build_by_day(relation, existing) %}
     {% set plan = plan_build(existing) %}
     {% if plan.first_day %}

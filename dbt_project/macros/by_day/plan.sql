@@ -77,7 +77,7 @@
                         {% set slice = "change_id, input, batch, day, transaction_day" %}
                         ({{ slice }}) in (select {{ slice }} from {{ relation_of("late_slices") }})
                         and change_id = {{ plan.change_id }}
-                        and (input != 'labels' or {{ party_column() == "transaction_id" }})
+                        and (input != 'labels' or {{ is_patched_by_transaction() }})
                     {% else %} false
                     {% endif %} as is_late
                 from {{ relation_of("input_changes") }}

@@ -20,18 +20,22 @@
 
 {# Those of the kind that this model's party_column holds. #}
 {% macro late_party_ids() %}
-    {% set is_of_kind = "is_transaction" if party_column() == "transaction_id" else "not is_transaction" %}
+    {% set is_of_kind = "is_transaction" if is_patched_by_transaction() else "not is_transaction" %}
     {{ return("select party_id from " ~ relation_of("late_parties") ~ " where " ~ is_of_kind) }}
 {% endmacro %}
 
-{# Late transactions as literals, if they are few. Where ids grow with time, DuckDB then skips most of the history. #}
+{#
+  Late transactions as literals, if they are few. Where ids grow with time, DuckDB then skips most of the history.
+  The query quotes them, since thousands of calls to text() would take longer than the patch.
+#}
 {% macro listed_transactions() %}
+    {% if not is_patched_by_transaction() %} {{ return("") }} {% endif %}
     {% set query %}
         select string_agg('''' || replace(party_id, '''', '''''') || '''', ', ')
         from ({{ late_party_ids() }}) as ids
         having count(*) <= 20000
     {% endset %}
-    {{ return(run_query(query).columns[0].values() | join if party_column() == "transaction_id" else "") }}
+    {{ return(run_query(query).columns[0].values() | join) }}
 {% endmacro %}
 
 {% macro is_late_party(column) %}

@@ -56,7 +56,7 @@
     {% set query = "select input, batch, cast(min(day) as string) as day from " ~ slices ~ " group by input, batch" %}
     {% set rows = run_query(query).rows | list if is_building() and can_delete_rows() else [] %}
     {% set days = rows | selectattr("input", "==", "decisions") | map(attribute="day") %}
-    {% set found = {"first_day": "date '" ~ (days | min or "2700-01-01") ~ "'"} %}
+    {% set found = {"first_decision_day": "date '" ~ (days | min or "2700-01-01") ~ "'"} %}
     {% for name in ["transactions", "decisions", "labels"] %}
         {% set batches = rows | selectattr("input", "==", name) | map(attribute="batch") | map("int") | join(", ") %}
         {% do found.update({name: "(" ~ (batches or -1) ~ ")"}) %}

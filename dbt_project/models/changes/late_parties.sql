@@ -21,7 +21,9 @@ with
         union all
         select {{ columns }}
         from {{ transactions }}
-        where occurred_at >= {{ late.first_day }} and transaction_id in (select transaction_id from decided_later)
+        where
+            occurred_at >= {{ late.first_decision_day }}
+            and transaction_id in (select transaction_id from decided_later)
     ),
 
     parties as (
