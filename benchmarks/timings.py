@@ -12,7 +12,7 @@ SCORED_DAYS = 20
 
 
 def small(lab: Lab) -> Iterator[Result]:
-    """`dbt build`, `backtest`, `compare`, `explain`, `case`, `report`, a messy CSV and each view, on 300,000 rows."""
+    """Each view, `dbt build`, a messy CSV and the commands outside the daily job, on 300,000 rows."""
     bank = lab.bank(SMALL_BANK, scored_days=SCORED_DAYS)
     for work, cost in _costs(lab, bank).items():
         yield Result(f"{work}: {bank}", cost)
@@ -39,7 +39,9 @@ def _beside(lab: Lab, bank: Bank, other: Bank) -> Iterator[Result]:
 def _costs(lab: Lab, bank: Bank) -> dict[str, Cost]:
     workspace = lab.copy(lab.prepared(bank))
     say(f"Timing commands and views on {bank}")
-    (riskiest,) = query(workspace, "select arg_max(transaction_id, score) as id from risk.transaction_risk")
+    (riskiest,) = query(
+        workspace, "select transaction_id, customer_id from risk.transaction_risk order by score desc limit 1"
+    )
     views = query(workspace, "select view_name from duckdb_views() where schema_name = 'risk' order by 1")
     commands = {
         # The hash makes the engine compute every column, without the cost of printing them.
@@ -47,12 +49,18 @@ def _costs(lab: Lab, bank: Bank) -> dict[str, Cost]:
             f"view `{name}`": ["sql", f"select sum(hash(each_row)) from risk.{name} as each_row"]
             for name in (row["view_name"] for row in views)
         },
-        "`explain`": ["explain", riskiest["id"]],
-        "`case`": ["case", riskiest["id"]],
+        "`explain`": ["explain", riskiest["transaction_id"]],
+        "`case`": ["case", riskiest["transaction_id"]],
+        "`queue`": ["queue"],
+        "`rules list`": ["rules", "list"],
+        "`rules test`": ["rules", "test", "amount > 1000"],
+        "`dashboards`": ["dashboards", "--database", "postgresql://reader@localhost/bank"],
+        "`publish --full-refresh`": ["publish", "--full-refresh"],
         "`report`": ["report"],
         "`backtest`": ["backtest"],
         "`compare`": ["compare", "--model", "xgboost,lr,rf"],
         "`build --full-refresh`": ["build", "--full-refresh"],
+        "`forget`": ["forget", riskiest["customer_id"], "--yes"],
     }
     costs = {}
     for work, command in commands.items():
