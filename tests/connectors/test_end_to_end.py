@@ -60,6 +60,7 @@ def kill_in_mid_publish(workspace, database):
         assert database("select 1 from pg_locks where relation = 'risk.fbp_fpr_daily'::regclass and granted")
 
 
+@pytest.mark.slow
 def test_a_daily_run_a_correction_a_kill_and_a_wrong_password(bank_copy, database, bucket, monkeypatch, files_holding):
     import adbc_driver_postgresql.dbapi
 
