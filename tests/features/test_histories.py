@@ -42,7 +42,9 @@ class History:
         return rows.unique(None if name == "labels" else "transaction_id", keep="last", maintain_order=True)
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(1, 16))])
+@pytest.mark.parametrize(
+    "seed", [pytest.param(seed, marks=pytest.mark.soak if seed else pytest.mark.slow) for seed in range(16)]
+)
 def test_any_history_ends_as_a_clean_load_of_its_final_data(tmp_path, seed):
     draw, bank = random.Random(seed), simulated(SPEC)
     transactions = with_incoming_legs(bank["transactions"]).sort("occurred_at")
